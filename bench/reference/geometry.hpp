@@ -1,0 +1,117 @@
+// The reference's own vectors, camera and surface.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "bench/reference/reference.hpp"
+
+namespace firn::reference {
+
+inline constexpr double radius_m = 6'371'000;
+inline constexpr double nothing = std::numeric_limits<double>::quiet_NaN();
+
+struct Triple {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+
+  Triple() = default;
+  Triple(double first, double second, double third) : x(first), y(second), z(third) {}
+  Triple(Vec3 other) : x(other.x), y(other.y), z(other.z) {}
+
+  Triple operator+(Triple other) const { return {x + other.x, y + other.y, z + other.z}; }
+  Triple operator*(Triple other) const { return {x * other.x, y * other.y, z * other.z}; }
+  Triple operator*(double scale) const { return {x * scale, y * scale, z * scale}; }
+  [[nodiscard]] double dot(Triple other) const { return x * other.x + y * other.y + z * other.z; }
+  [[nodiscard]] Triple normalised() const { return *this * (1 / std::sqrt(dot(*this))); }
+};
+
+inline Triple blend(Triple from, Triple to, double share) { return from * (1 - share) + to * share; }
+
+inline double ramp(double from, double to, double value) {
+  const double share = std::clamp((value - from) / (to - from), 0.0, 1.0);
+  return 3 * share * share - 2 * share * share * share;
+}
+
+inline Triple pointing(double bearing_rad, double elevation_rad) {
+  return {std::sin(bearing_rad) * std::cos(elevation_rad), std::cos(bearing_rad) * std::cos(elevation_rad),
+          std::sin(elevation_rad)};
+}
+
+/// The sun's direction for an observer `offset_m` from the camera.
+inline Triple local_sun(Triple sun, Triple offset_m) {
+  return sun + Triple(-sun.z * offset_m.x, -sun.z * offset_m.y, sun.x * offset_m.x + sun.y * offset_m.y) * (1 / radius_m);
+}
+
+/// Turns image points into directions, by rolling, pitching and turning in that order.
+class Lens {
+ public:
+  explicit Lens(const Pose& pose);
+  [[nodiscard]] Triple ray(double x_px, double y_px) const;
+  [[nodiscard]] Triple ray(int pixel) const {
+    const int row = pixel / pose_.width;
+    return ray(pixel % pose_.width + 0.5, row + 0.5);
+  }
+  [[nodiscard]] double pixel_rad() const { return pixel_rad_; }
+
+ private:
+  struct Turn {
+    double cosine;
+    double sine;
+    explicit Turn(double angle_deg) : cosine(std::cos(radians(angle_deg))), sine(std::sin(radians(angle_deg))) {}
+  };
+  Pose pose_;
+  double pixel_rad_;
+  Turn roll_;
+  Turn pitch_;
+  Turn heading_;
+};
+
+/// Bilinear interpolation of `node(index)` at a position in cells; NaN outside the grid.
+template <class Node>
+double interpolate(const Grid& grid, double column, double row, const Node& node) {
+  if (!(column >= 0 && row >= 0 && column <= grid.columns - 1 && row <= grid.rows - 1)) return nothing;
+  const int left = static_cast<int>(column);
+  const int lower = static_cast<int>(row);
+  const double u = column - left;
+  const double v = row - lower;
+  const int index = grid.first + lower * grid.columns + left;
+  const int right = u > 0 ? 1 : 0;
+  const int above = v > 0 ? grid.columns : 0;
+  return (1 - v) * ((1 - u) * node(index) + u * node(index + right)) +
+         v * ((1 - u) * node(index + above) + u * node(index + above + right));
+}
+
+inline double height_in_cells(const Land& land, const Grid& grid, double column, double row) {
+  return interpolate(grid, column, row, [&](int index) { return land.height_m[index]; });
+}
+
+inline double height_at(const Land& land, const Grid& grid, double x_m, double y_m) {
+  return height_in_cells(land, grid, (x_m - grid.origin_m.x) / grid.cell_m, (y_m - grid.origin_m.y) / grid.cell_m);
+}
+
+/// The upward unit normal from the four neighbours `reach` cells away.
+Triple normal_at(const Land& land, const Grid& grid, double column, double row, double reach = 1);
+
+inline double slope_deg_at(const Land& land, const Grid& grid, int column, int row) {
+  return degrees(std::acos(normal_at(land, grid, column, row).z));
+}
+
+template <class Work>
+void for_each_item(int threads, int count, const Work& work) {
+  for_ranges(cpu_backend(threads), count, [&](int begin, int end) {
+    for (int item = begin; item < end; ++item) work(item);
+  });
+}
+
+/// Calls `work(grid, column, row, index)` for every node of every grid.
+template <class Work>
+void for_each_node(const Land& land, const Work& work) {
+  for (const Grid& grid : land.grids) {
+    for_each_item(land.threads, grid.columns * grid.rows,
+                  [&](int item) { work(grid, item % grid.columns, item / grid.columns, grid.first + item); });
+  }
+}
+
+}  // namespace firn::reference

@@ -1,0 +1,92 @@
+// The CPU reference: each stage done the plain way, in scalar double precision, on all threads. It shares the
+// kernels' settings structures and none of their code.
+#pragma once
+
+#include <vector>
+
+#include "cuda/cast/gbuffer.hpp"
+#include "cuda/light/shade.hpp"
+#include "cuda/snow/snow.hpp"
+
+namespace firn::reference {
+
+/// Values over all of a terrain's grids, or over all pixels, laid out as the kernels lay them out.
+using Values = std::vector<float>;
+
+struct Land {
+  std::vector<Grid> grids;
+  Values height_m;
+  int threads = 1;
+  std::vector<float> highest_m;  ///< of each grid
+
+  Land(const Terrain& terrain, int thread_count);
+};
+
+struct RingedLand {
+  Land land;
+  std::vector<float> outer_m;
+  double near_m;
+  double refraction;
+
+  RingedLand(const RingedTerrain& ground, int threads)
+      : land(ground.terrain, threads), outer_m(ground.outer_m), near_m(ground.near_m), refraction(ground.refraction) {}
+};
+
+/// Steps of max(0.5 × height above ground, 0.35 × cell + 0.0002 × distance) × `step_scale`, then 18 bisections.
+float march_pixel(const RingedLand& ground, const Pose& pose, int pixel, double step_scale);
+Values march(const RingedLand& ground, const Pose& pose);
+
+Values horizon_tangents(const Land& land, double bearing_rad);
+struct Exposure {
+  Values insolation;
+  Values sky_view;
+};
+Exposure expose_to_sky(const Land& land, const std::vector<SunSample>& suns, int bearings);
+
+std::vector<CoverShares> complete_cover(const Land& land, const std::vector<CoverShares>& mapped, const CoverModel& model);
+Values wind_shelter(const Land& land, const SnowModel& model);
+Values snowfall(const Land& land, const Values& shelter_deg, const SnowModel& model);
+Values holding_depth(const Land& land, const SnowModel& model);
+
+struct Routed {
+  Values depth_m;
+  std::vector<SnowBudget> budgets;
+};
+/// One serial pass over the cells, sorted by height.
+Routed route_snow(const Land& land, const Values& fallen_m, const Values& hold_m, const SnowModel& model);
+
+struct Prepared {
+  Routed winter;
+  Exposure exposure;
+};
+Prepared prepare_snow(const Land& land, const SnowModel& model, const std::vector<SunSample>& suns);
+
+struct Season {
+  Values depth_m;
+  Values cover;
+};
+Season apply_melt(const Land& land, const Values& winter_m, const Values& insolation,
+                  const std::vector<CoverShares>& cover, const SnowModel& model, const MeltModel& melt);
+
+struct SurfaceFields {
+  std::vector<Grid> grids;
+  std::vector<CoverShares> cover;
+  Values snow_cover;
+  Values sky_view;
+  Vec3 sun;
+  Values sun_horizon;
+};
+Values fill_gbuffer(const RingedLand& ground, const Pose& pose, const Values& distance_m, const SurfaceFields& surface);
+
+// Pictures are red, green and blue for each pixel.
+Values shade_physical(const Values& gbuffer, const Pose& pose, double refraction, const Daylight& light,
+                      const Materials& materials, int threads);
+Values shade_relief(const Values& gbuffer, const Pose& pose, int threads);
+Values shade_depth(const Values& distance_m, double nearest_m, double farthest_m, int threads);
+Values develop(const Values& picture, int threads);
+
+/// Simpson's rule along the line of sight.
+double weighted_path_m(double from_m, double to_m, double length_m, double scale_height_m, double refraction,
+                       int intervals);
+
+}  // namespace firn::reference

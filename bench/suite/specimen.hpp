@@ -1,0 +1,30 @@
+// The terrain, view and weather that the kernels are tried on.
+#pragma once
+
+#include <string>
+
+#include "cuda/light/shade.hpp"
+#include "cuda/snow/snow.hpp"
+
+namespace firn::bench {
+
+struct Specimen {
+  std::vector<Raster> grids;  ///< finest first
+  std::vector<CoverShares> mapped_cover;
+  Pose pose;
+  std::vector<float> ring_outer_m;
+  SnowModel snow;
+  MeltModel melt;
+  CoverModel cover;
+  std::vector<SunSample> suns;
+  float sun_bearing_rad = 0;
+  Daylight light{};
+};
+
+/// The made peak on `cells`² nodes with a hole of unknown ground, inside a coarser grid.
+Specimen made_specimen(int cells, int width, int height, int threads);
+
+/// A file of float32 heights in metres, the northernmost row first, with NaN for unknown ground.
+Specimen specimen_from_file(const std::string& path, int columns, float cell_m, int width, int height);
+
+}  // namespace firn::bench

@@ -1,0 +1,58 @@
+# Finds nvcc, OpenMP and Thrust, and defines firn_options: the flags that the product and the reference share.
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+
+set(FIRN_WITH_CUDA 0)
+if(FIRN_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+if(FIRN_CUDA AND CMAKE_CUDA_COMPILER)
+  set(FIRN_WITH_CUDA 1)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # Machine code for each family from Turing on that this toolkit knows, and PTX for later ones.
+    execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known_code)
+    foreach(architecture 75 80 86 89 90 100 120)
+      if(known_code MATCHES "sm_${architecture}\n")
+        list(APPEND architectures ${architecture}-real)
+        set(newest ${architecture})
+      endif()
+    endforeach()
+    set(CMAKE_CUDA_ARCHITECTURES ${architectures} ${newest}-virtual CACHE STRING "GPUs to compile for")
+  endif()
+  enable_language(CUDA)
+  # CMake 3.25 does not know that nvcc has C++20.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA_STANDARD 20)
+  find_package(CUDAToolkit 12 REQUIRED)
+endif()
+
+find_path(FIRN_THRUST_DIR thrust/version.h HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl)
+if(NOT FIRN_THRUST_DIR)
+  message(FATAL_ERROR "Thrust was not found. Put nvcc on the PATH, or install libthrust-dev.")
+endif()
+
+add_library(firn_options INTERFACE)
+target_include_directories(firn_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(firn_options INTERFACE FIRN_WITH_CUDA=${FIRN_WITH_CUDA} FIRN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(firn_options INTERFACE OpenMP::OpenMP_CXX Threads::Threads)
+
+# No fast-math: unknown ground is NaN and sky is infinity. These two flags keep both.
+set(host_flags -fno-math-errno -fno-trapping-math
+    -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wno-missing-field-initializers)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT CMAKE_CXX_FLAGS MATCHES "-march")
+  list(APPEND host_flags -march=x86-64-v2)  # floor as one instruction; any processor since 2011 has it
+endif()
+if(FIRN_WERROR)
+  list(APPEND host_flags -Werror)
+endif()
+if(FIRN_SANITIZE)
+  list(APPEND host_flags -g1 -fsanitize=${FIRN_SANITIZE} -fno-sanitize-recover=all)
+  target_link_options(firn_options INTERFACE -fsanitize=${FIRN_SANITIZE})
+endif()
+# To nvcc a host call in a kernel is only a warning, and can compile to nothing.
+set(cuda_flags --Werror=all-warnings -lineinfo -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers)
+target_compile_options(firn_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")

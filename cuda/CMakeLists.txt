@@ -1,0 +1,33 @@
+# firn_core is the product's kernels. firn_core_checked is the same with every index checked, for the tests.
+
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS *.cu)
+file(GLOB_RECURSE shared_sources CONFIGURE_DEPENDS *.cpp)
+
+add_library(firn_core_shared OBJECT ${shared_sources})
+target_link_libraries(firn_core_shared PUBLIC firn_options)
+if(FIRN_WITH_CUDA)
+  target_sources(firn_core_shared PRIVATE ${kernel_sources})
+  target_link_libraries(firn_core_shared PUBLIC CUDA::cudart_static)
+endif()
+
+# CMake compiles a file in one language only, so the host compiler reaches each .cu through a one-line .cpp.
+foreach(kernel_source ${kernel_sources})
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${kernel_source})
+  string(REPLACE "/" "_" wrapper ${name}.cpp)
+  file(CONFIGURE OUTPUT ${wrapper} CONTENT "#include \"${name}\"  // NOLINT(bugprone-suspicious-include)\n")
+  list(APPEND cpu_sources ${CMAKE_CURRENT_BINARY_DIR}/${wrapper})
+endforeach()
+
+function(firn_add_core name)
+  add_library(${name} STATIC ${ARGN} ${cpu_sources})
+  target_link_libraries(${name} PUBLIC firn_core_shared)
+  target_include_directories(${name} SYSTEM PRIVATE ${FIRN_THRUST_DIR})
+  target_compile_definitions(${name} PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
+endfunction()
+
+firn_add_core(firn_core)
+firn_add_core(firn_core_checked EXCLUDE_FROM_ALL)
+target_compile_definitions(firn_core_checked PRIVATE FIRN_CHECKED)
+if(FIRN_SANITIZE)
+  target_compile_definitions(firn_core PRIVATE FIRN_CHECKED)
+endif()

@@ -1,0 +1,61 @@
+// What each pixel sees.
+#pragma once
+
+#include <cstdint>
+
+#include "cuda/cast/camera.hpp"
+#include "cuda/terrain/cover.hpp"
+
+namespace firn {
+
+enum class Band : std::uint8_t {
+  distance_m,  ///< as cast_distances gives it. Where it is not finite, the other bands are unknown
+  height_m,
+  normal_x,
+  normal_y,
+  normal_z,
+  ice,
+  tree,
+  bare,
+  water,
+  snow_cover,      ///< of the ground, whether or not trees stand over it
+  sun_visibility,  ///< the share of the sun's disc above the horizon
+  sky_view,
+  curvature_per_m,  ///< the Laplacian of height over the pixel's footprint; positive in gullies
+  fall_x,           ///< the direction of steepest descent in the image, of unit length
+  fall_y,
+};
+inline constexpr int band_count = static_cast<int>(Band::fall_y) + 1;
+
+struct GBuffer {
+  Camera camera;
+  float refraction;
+  Buffer<float> bands;  ///< one whole image after another
+
+  [[nodiscard]] std::vector<float> read(Band band) const {
+    return bands.read(static_cast<int>(band) * camera.pixels(), camera.pixels());
+  }
+};
+
+/// Fields that do not depend on the view, on one terrain's grids.
+struct Surface {
+  Terrain terrain;
+  Buffer<CoverShares> cover;
+  Buffer<float> snow_cover;
+  Buffer<float> sky_view;
+  Vec3 sun;                   ///< at the camera
+  Buffer<float> sun_horizon;  ///< horizon_tangents towards the sun
+};
+
+/// The vertical turns towards the sun by 1° for each 111 km walked towards it.
+FIRN_SHARED Vec3 sun_at(Vec3 sun, Vec2 offset_m) {
+  const Vec2 turn = offset_m * (1 / earth_radius_m);
+  return {sun.x - sun.z * turn.x, sun.y - sun.z * turn.y, sun.z + dot(horizontal(sun), turn)};
+}
+
+/// Shape comes from the rings that were cast. The surface's fields come from its finest grid with data,
+/// blended at its edge; ground outside them all is open, sunlit and bare.
+FIRN_STAGE(fill_gbuffer, GBuffer(const Backend&, const RingedTerrain&, const Camera&, const Buffer<float>& distance_m,
+                                 const Surface&));
+
+}  // namespace firn

@@ -1,0 +1,99 @@
+#include <thrust/execution_policy.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+#include <thrust/scan.h>
+#include <thrust/transform_reduce.h>
+#ifndef __CUDACC__
+#include <omp.h>
+#endif
+
+#include "cuda/core/algorithms.hpp"
+#include "cuda/core/kernel.cuh"
+
+namespace firn::FIRN_TARGET {
+namespace {
+
+/// Calls `algorithm` with the backend's Thrust execution policy.
+template <class Algorithm>
+auto with_policy(const Backend& backend, const Algorithm& algorithm) {
+#ifdef __CUDACC__
+  require_cuda(cudaSetDevice(backend.device), "choosing the device");
+#else
+  if (backend.schedule != Schedule::openmp) return algorithm(thrust::seq);
+  omp_set_num_threads(backend.threads);
+#endif
+  return algorithm(thrust::device);
+}
+
+template <class T>
+T* first_of(const Buffer<T>& buffer) {
+  return BufferAccess::address(buffer, this_target);
+}
+
+struct RowOf {
+  int row_length;
+  FIRN_SHARED int operator()(int index) const { return index / row_length; }
+};
+
+struct SameRow {
+  FIRN_SHARED bool operator()(int a, int b) const { return a == b; }
+};
+
+struct Larger {
+  FIRN_SHARED float operator()(float a, float b) const { return larger(a, b); }
+};
+
+constexpr float fixed_point_units = 1 << 20;
+
+struct ToFixedPoint {
+  FIRN_SHARED long long operator()(float value) const {
+    return is_known(value) ? llrintf(value * fixed_point_units) : 0;
+  }
+};
+
+struct Adder {
+  FIRN_SHARED long long operator()(long long a, long long b) const { return a + b; }
+};
+
+struct CensusTaker {
+  FIRN_SHARED Census operator()(float value) const {
+    if (fabsf(value) < infinity) return {1, 0, value, value};
+    return {0, is_known(value) ? 0 : 1, infinity, -infinity};
+  }
+};
+
+struct CensusMerger {
+  FIRN_SHARED Census operator()(const Census& a, const Census& b) const {
+    return {a.finite + b.finite, a.not_known + b.not_known, smaller(a.lowest, b.lowest),
+            larger(a.highest, b.highest)};
+  }
+};
+
+}  // namespace
+
+Buffer<float> running_maximum(const Backend& backend, const Buffer<float>& values, int row_length) {
+  Buffer<float> maxima(backend, values.size());
+  const auto rows = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), RowOf{row_length});
+  with_policy(backend, [&](auto policy) {
+    return thrust::inclusive_scan_by_key(policy, rows, rows + values.size(), first_of(values), first_of(maxima),
+                                         SameRow{}, Larger{});
+  });
+  return maxima;
+}
+
+double exact_sum(const Backend& backend, const Buffer<float>& values) {
+  const long long sum = with_policy(backend, [&](auto policy) {
+    return thrust::transform_reduce(policy, first_of(values), first_of(values) + values.size(), ToFixedPoint{},
+                                    0LL, Adder{});
+  });
+  return static_cast<double>(sum) / fixed_point_units;
+}
+
+Census take_census(const Backend& backend, const Buffer<float>& values) {
+  return with_policy(backend, [&](auto policy) {
+    return thrust::transform_reduce(policy, first_of(values), first_of(values) + values.size(), CensusTaker{},
+                                    Census{0, 0, infinity, -infinity}, CensusMerger{});
+  });
+}
+
+}  // namespace firn::FIRN_TARGET

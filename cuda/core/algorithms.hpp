@@ -1,0 +1,22 @@
+// Scans, sorts and reductions. They are gathered here because each file that includes Thrust is slow to compile.
+#pragma once
+
+#include "cuda/core/buffer.hpp"
+
+namespace firn {
+
+/// For rows of `row_length` values: the maximum of each value and all before it in its row.
+FIRN_STAGE(running_maximum, Buffer<float>(const Backend&, const Buffer<float>& values, int row_length));
+
+/// The sum of the known values, in fixed point (2⁻²⁰), so that it does not depend on the order of addition.
+FIRN_STAGE(exact_sum, double(const Backend&, const Buffer<float>& values));
+
+struct Census {
+  int finite = 0;
+  int not_known = 0;
+  float lowest = 0;   ///< of the finite values; infinity if there are none
+  float highest = 0;  ///< likewise; −infinity if there are none
+};
+FIRN_STAGE(take_census, Census(const Backend&, const Buffer<float>& values));
+
+}  // namespace firn

@@ -1,0 +1,94 @@
+#include "cuda/core/backend.hpp"
+
+#include <omp.h>
+#if FIRN_WITH_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
+#include <algorithm>
+#include <filesystem>
+#include <numeric>
+#include <random>
+#include <thread>
+
+#include "cuda/core/errors.hpp"
+
+namespace firn {
+
+GpuSurvey survey_gpus() {
+  GpuSurvey survey;
+#if FIRN_WITH_CUDA
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status != cudaSuccess) {
+    // A machine with no driver reports the same error as one whose driver is too old.
+    int driver_version = 0;
+    cudaDriverGetVersion(&driver_version);
+    const bool present = status != cudaErrorNoDevice && status != cudaErrorStubLibrary &&
+                         (driver_version > 0 || std::filesystem::exists("/dev/nvidia0"));
+    if (present) survey.fault = cudaGetErrorString(status);
+    return survey;
+  }
+  for (int device = 0; device < count; ++device) {
+    cudaDeviceProp properties{};
+    cudaGetDeviceProperties(&properties, device);
+    survey.devices.push_back(std::string(properties.name) + " (sm_" + std::to_string(properties.major) +
+                             std::to_string(properties.minor) + ", " +
+                             std::to_string(properties.totalGlobalMem >> 20U) + " MiB)");
+  }
+#endif
+  return survey;
+}
+
+Backend cpu_backend(int threads, Schedule schedule) {
+  return {.threads = threads > 0 ? threads : omp_get_max_threads(), .schedule = schedule};
+}
+
+Backend choose_backend(std::string_view name, int threads, int local_rank) {
+  Backend backend = cpu_backend(threads);
+  if (name == "cpu") return backend;
+  if (name != "auto" && name != "cuda") {
+    throw InputError("there is no backend '" + std::string(name) + "'; use auto, cuda or cpu");
+  }
+  const GpuSurvey survey = survey_gpus();
+  if (!survey.fault.empty()) {
+    throw std::runtime_error("a GPU is present but CUDA cannot use it (" + survey.fault +
+                             "); update the driver, or pass --backend cpu");
+  }
+  if (survey.devices.empty()) {
+    if (name == "auto") return backend;
+    throw InputError(built_with_cuda ? "--backend cuda found no GPU; run where there is one, or pass --backend cpu"
+                                     : "this firn was built without CUDA; rebuild with nvcc on the PATH, or "
+                                       "pass --backend cpu");
+  }
+  backend.target = Target::cuda;
+  backend.device = local_rank % static_cast<int>(survey.devices.size());
+  return backend;
+}
+
+void for_ranges(const Backend& backend, int count, const std::function<void(int, int)>& work) {
+  if (backend.schedule == Schedule::shuffled) {
+    std::vector<int> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::shuffle(order, std::minstd_rand(count));
+    for (const int item : order) work(item, item + 1);
+    return;
+  }
+  if (backend.schedule == Schedule::plain_threads) {
+    // Neighbouring items go to different threads, where ThreadSanitizer sees any write that they share.
+    std::vector<std::jthread> threads;
+    threads.reserve(backend.threads);
+    for (int first = 0; first < backend.threads; ++first) {
+      threads.emplace_back([&, first] {
+        for (int item = first; item < count; item += backend.threads) work(item, item + 1);
+      });
+    }
+    return;
+  }
+  constexpr int ranges_per_thread = 32;  // enough to balance a picture that is half sky
+  const int size = std::max(1, count / (backend.threads * ranges_per_thread));
+#pragma omp parallel for schedule(dynamic) num_threads(backend.threads)
+  for (int begin = 0; begin < count; begin += size) work(begin, std::min(count, begin + size));
+}
+
+}  // namespace firn

@@ -1,0 +1,79 @@
+// Where kernels run, and how the host calls them without seeing CUDA or Thrust.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace firn {
+
+enum class Target : std::uint8_t { cpu, cuda };
+
+/// How the CPU orders a launch's items. The last two exist to expose kernels that depend on order.
+enum class Schedule : std::uint8_t { openmp, shuffled, plain_threads };
+
+struct Backend {
+  Target target = Target::cpu;
+  int threads = 1;  ///< of the CPU, which also reads and writes files for a CUDA backend
+  Schedule schedule = Schedule::openmp;
+  int device = 0;
+
+  [[nodiscard]] std::string name() const { return target == Target::cuda ? "cuda" : "cpu"; }
+};
+
+struct GpuSurvey {
+  std::vector<std::string> devices;  ///< each usable device, in words
+  std::string fault;                 ///< why a GPU that is present cannot be used; empty if none is present
+};
+
+inline constexpr bool built_with_cuda = FIRN_WITH_CUDA != 0;
+
+GpuSurvey survey_gpus();
+
+/// `threads` of 0 takes every core that the process may use.
+Backend cpu_backend(int threads = 0, Schedule schedule = Schedule::openmp);
+
+/// `name` is auto, cuda or cpu. Auto takes the CPU only where there is no GPU.
+Backend choose_backend(std::string_view name, int threads = 0, int local_rank = 0);
+
+/// Calls `work(begin, end)` on the CPU's threads for ranges that cover [0, count) once.
+void for_ranges(const Backend& backend, int count, const std::function<void(int, int)>& work);
+
+/// A function that is compiled once for each target, and runs on that of its first argument.
+template <class Signature>
+struct Stage;
+
+template <class Result, class... Arguments>
+struct Stage<Result(const Backend&, Arguments...)> {
+  Result (*cpu)(const Backend&, Arguments...);
+  Result (*cuda)(const Backend&, Arguments...);
+
+  Result operator()(const Backend& backend, Arguments... arguments) const {
+    return (backend.target == Target::cuda ? cuda : cpu)(backend, std::forward<Arguments>(arguments)...);
+  }
+};
+
+#if !FIRN_WITH_CUDA
+#define FIRN_CUDA_STAGE(name) nullptr
+#else
+#define FIRN_CUDA_STAGE(name) on_cuda::name
+#endif
+
+/// Declares a stage. A .cu file defines it once, in namespace firn::FIRN_TARGET.
+#define FIRN_STAGE(name, ...)             \
+  namespace on_cpu {                      \
+  std::type_identity_t<__VA_ARGS__> name; \
+  }                                       \
+  namespace on_cuda {                     \
+  std::type_identity_t<__VA_ARGS__> name; \
+  }                                       \
+  inline constexpr Stage<__VA_ARGS__> name { on_cpu::name, FIRN_CUDA_STAGE(name) }
+
+/// Returns when all that was launched has finished. Only timing needs it.
+FIRN_STAGE(wait_for_kernels, void(const Backend&));
+
+}  // namespace firn

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+#include "cuda/core/backend.hpp"
+
+namespace firn {
+
+FIRN_STAGE(allocate_bytes, std::shared_ptr<void>(const Backend&, std::size_t bytes));
+/// Either side may be the host's memory or the backend's.
+FIRN_STAGE(copy_bytes, void(const Backend&, void* to, const void* from, std::size_t bytes));
+
+/// A handle to an array in a backend's memory. Copies share the array; kernels reach it through a View.
+template <class T>
+class Buffer {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+ public:
+  Buffer() = default;
+
+  /// The contents are undefined until a kernel or `write` sets them.
+  Buffer(const Backend& backend, std::size_t size) : backend_(backend), size_(static_cast<int>(size)) {
+    if (size > std::numeric_limits<int>::max()) throw std::length_error("a buffer is limited to 2^31 items");
+    memory_ = allocate_bytes(backend, size * sizeof(T));
+  }
+
+  Buffer(const Backend& backend, const std::vector<T>& values) : Buffer(backend, values.size()) {
+    write(0, values);
+  }
+
+  [[nodiscard]] int size() const { return size_; }
+
+  void write(int first, std::span<const T> values) {
+    require_range(first, static_cast<int>(values.size()));
+    copy_bytes(backend_, address() + first, values.data(), values.size_bytes());
+  }
+
+  [[nodiscard]] std::vector<T> read(int first, int count) const {
+    require_range(first, count);
+    std::vector<T> values(count);
+    copy_bytes(backend_, values.data(), address() + first, values.size() * sizeof(T));
+    return values;
+  }
+
+  [[nodiscard]] std::vector<T> read() const { return read(0, size_); }
+
+ private:
+  friend struct BufferAccess;
+
+  [[nodiscard]] T* address() const { return static_cast<T*>(memory_.get()); }
+
+  void require_range(int first, int count) const {
+    if (first < 0 || count < 0 || count > size_ - first) throw std::out_of_range("copy outside a buffer");
+  }
+
+  Backend backend_;
+  int size_ = 0;
+  std::shared_ptr<void> memory_;
+};
+
+/// The one way to a buffer's address, for View and the Thrust calls.
+struct BufferAccess {
+  template <class T>
+  static T* address(const Buffer<T>& buffer, Target user) {
+    if (buffer.size_ > 0 && buffer.backend_.target != user) {
+      throw std::logic_error("a buffer was passed to a backend other than its own");
+    }
+    return buffer.address();
+  }
+};
+
+}  // namespace firn

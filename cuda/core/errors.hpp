@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace firn {
+
+/// Something the user gave is wrong. The message names the cause and the remedy; the exit code is 2.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace firn

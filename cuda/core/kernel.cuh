@@ -1,0 +1,105 @@
+// What a kernel is written with: View and launch. Every .cu file is compiled by nvcc into
+// firn::on_cuda, and by the host compiler into firn::on_cpu.
+#pragma once
+
+#ifdef __CUDACC__
+#define FIRN_TARGET on_cuda
+#else
+#define FIRN_TARGET on_cpu
+#endif
+
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+#include "cuda/core/buffer.hpp"
+#include "cuda/core/maths.hpp"
+
+namespace firn::FIRN_TARGET {
+
+#ifdef __CUDACC__
+inline constexpr Target this_target = Target::cuda;
+#else
+inline constexpr Target this_target = Target::cpu;
+#endif
+
+/// A kernel's window on a Buffer. Indices are checked where FIRN_CHECKED is defined, as in the tests.
+template <class T>
+class View {
+  using Item = std::remove_const_t<T>;
+  using Source = std::conditional_t<std::is_const_v<T>, const Buffer<Item>, Buffer<Item>>;
+
+ public:
+  View(Source& buffer) : items_(BufferAccess::address(buffer, this_target)), size_(buffer.size()) {}
+
+  [[nodiscard]] FIRN_SHARED int size() const { return size_; }
+
+  FIRN_KERNEL T& operator[](int index) const {
+#ifdef FIRN_CHECKED
+    if (index < 0 || index >= size_) {
+#ifdef __CUDACC__
+      __trap();
+#else
+      std::fprintf(stderr, "kernel index %d is outside a buffer of %d\n", index, size_);
+      std::abort();
+#endif
+    }
+#endif
+    return items_[index];
+  }
+
+ private:
+  T* items_;
+  int size_;
+};
+
+#ifdef __CUDACC__
+inline void require_cuda(cudaError_t status, const char* step) {
+  if (status == cudaSuccess) return;
+  std::string message = std::string("CUDA failed in ") + step + ": " + cudaGetErrorString(status);
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
+    message += "; rebuild with this GPU in CMAKE_CUDA_ARCHITECTURES, or pass --backend cpu";
+  }
+  throw std::runtime_error(message);
+}
+
+inline constexpr int threads_per_block = 128;
+
+template <class Kernel>
+__global__ void __launch_bounds__(threads_per_block, 1) run_items(int count, const __grid_constant__ Kernel kernel) {
+  const unsigned item = blockIdx.x * threads_per_block + threadIdx.x;
+  if (item < static_cast<unsigned>(count)) kernel(static_cast<int>(item));
+}
+#endif
+
+/// Calls `kernel(item)` once for each item in [0, count), in any order and in parallel.
+template <class Kernel>
+void launch(const Backend& backend, [[maybe_unused]] const char* name, int count, const Kernel& kernel) {
+  if (count == 0) return;
+#ifdef __CUDACC__
+  require_cuda(cudaSetDevice(backend.device), name);
+  run_items<<<(count - 1) / threads_per_block + 1, threads_per_block>>>(count, kernel);
+  require_cuda(cudaGetLastError(), name);
+#else
+  for_ranges(backend, count, [&kernel](int begin, int end) __attribute__((flatten)) {
+    const Kernel local = kernel;  // a copy cannot alias the buffers, so its fields stay in registers
+    for (int item = begin; item < end; ++item) local(item);
+  });
+#endif
+}
+
+template <class T>
+struct Filler {
+  View<T> items;
+  T value;
+  FIRN_KERNEL void operator()(int item) const { items[item] = value; }
+};
+
+template <class T>
+Buffer<T> filled(const Backend& backend, int size, T value) {
+  Buffer<T> buffer(backend, size);
+  launch(backend, "fill", size, Filler<T>{buffer, value});
+  return buffer;
+}
+
+}  // namespace firn::FIRN_TARGET

@@ -1,0 +1,89 @@
+// The two plain styles, and the steps that every style ends with.
+#include "cuda/cast/gbuffer_view.cuh"
+#include "cuda/light/shade.hpp"
+
+namespace firn::FIRN_TARGET {
+namespace {
+
+struct ReliefShader {
+  GBufferView<const float> gbuffer;
+  Vec3 lamp;
+  View<Rgb> picture;
+
+  FIRN_KERNEL void operator()(int pixel) const {
+    const float distance_m = gbuffer.at(Band::distance_m, pixel);
+    if (!(distance_m < infinity)) {
+      picture[pixel] = is_known(distance_m) ? Rgb{0.55F, 0.70F, 0.95F} : Rgb{0.10F, 0.06F, 0.10F};
+      return;
+    }
+    const float lit = 0.02F + 0.7F * square(larger(0.0F, dot(gbuffer.normal(pixel), lamp)));
+    picture[pixel] = mix(grey(lit), Rgb{0.65F, 1, 1.3F} * (lit + 0.05F), gbuffer.at(Band::ice, pixel));
+  }
+};
+
+struct DepthShader {
+  View<const float> distance_m;
+  float nearest_m;
+  float per_log_distance;
+  View<Rgb> picture;
+
+  FIRN_KERNEL void operator()(int pixel) const {
+    const float here_m = distance_m[pixel];
+    const float nearness = 1 - 0.8F * saturate(logf(here_m / nearest_m) * per_log_distance);
+    picture[pixel] = grey(here_m < infinity ? square(nearness) : 0);
+  }
+};
+
+struct PassAdder {
+  View<const Rgb> pass;
+  float share;
+  View<Rgb> picture;
+
+  FIRN_KERNEL void operator()(int pixel) const { picture[pixel] = picture[pixel] + pass[pixel] * share; }
+};
+
+struct Developer {
+  View<const Rgb> picture;
+  View<Pixel> pixels;
+
+  static FIRN_KERNEL std::uint8_t encode(float linear) {
+    constexpr float shoulder = 0.6F;
+    if (linear > shoulder) linear = 1 - (1 - shoulder) * expf((shoulder - linear) / (1 - shoulder));
+    const float coded = linear > 0.0031308F ? 1.055F * powf(linear, 1 / 2.4F) - 0.055F : 12.92F * linear;
+    return static_cast<std::uint8_t>(floor_to_int(255 * saturate(coded) + 0.5F));
+  }
+
+  FIRN_KERNEL void operator()(int pixel) const {
+    const Rgb colour = picture[pixel];
+    pixels[pixel] = {encode(colour.x), encode(colour.y), encode(colour.z)};
+  }
+};
+
+}  // namespace
+
+Buffer<Rgb> shade_relief(const Backend& backend, const GBuffer& gbuffer) {
+  Buffer<Rgb> picture(backend, gbuffer.camera.pixels());
+  const Vec3 lamp = direction_at(gbuffer.camera.heading_rad - 110 * rad_per_deg, 45 * rad_per_deg);
+  launch(backend, "shade relief", picture.size(), ReliefShader{{gbuffer.bands, picture.size()}, lamp, picture});
+  return picture;
+}
+
+Buffer<Rgb> shade_depth(const Backend& backend, const Buffer<float>& distance_m, float nearest_m, float farthest_m) {
+  Buffer<Rgb> picture(backend, distance_m.size());
+  launch(backend, "shade depth", picture.size(),
+         DepthShader{distance_m, nearest_m, 1 / larger(1e-3F, logf(farthest_m / nearest_m)), picture});
+  return picture;
+}
+
+void add_pass(const Backend& backend, const Buffer<Rgb>& pass, float share, Buffer<Rgb>& picture) {
+  if (picture.size() == 0) picture = filled(backend, pass.size(), Rgb{});
+  launch(backend, "add pass", pass.size(), PassAdder{pass, share, picture});
+}
+
+Buffer<Pixel> develop(const Backend& backend, const Buffer<Rgb>& picture) {
+  Buffer<Pixel> pixels(backend, picture.size());
+  launch(backend, "develop", picture.size(), Developer{picture, pixels});
+  return pixels;
+}
+
+}  // namespace firn::FIRN_TARGET

@@ -1,0 +1,33 @@
+// What the ground is made of, under any snow.
+#pragma once
+
+#include "cuda/terrain/terrain.hpp"
+
+namespace firn {
+
+/// Shares of a cell, from 0 to 1. What is left over is meadow.
+struct CoverShares {
+  float ice = 0;
+  float tree = 0;
+  float bare = 0;
+  float water = 0;
+};
+FIRN_SHARED CoverShares mix(CoverShares from, CoverShares to, float share) {
+  return {mix(from.ice, to.ice, share), mix(from.tree, to.tree, share), mix(from.bare, to.bare, share),
+          mix(from.water, to.water, share)};
+}
+
+struct CoverModel {
+  float treeline_m = 1900;
+  float meadow_belt_m = 350;      ///< how far above the treeline plants give way to scree
+  float cliff_slope_deg = 46;     ///< steeper ground is bare at any height
+  float ice_max_slope_deg = 42;   ///< steeper ground inside a glacier's outline is rock
+};
+
+/// Finishes a field of mapped cover. Where `tree` is unknown no map covers the cell: its forest, meadow and
+/// scree are estimated from height and slope, and level ground at 0 m is sea. `ice` is always known, and the
+/// other shares are of the ground that is not ice.
+FIRN_STAGE(complete_cover, Buffer<CoverShares>(const Backend&, const Terrain&, const Buffer<CoverShares>& mapped,
+                                               const CoverModel&));
+
+}  // namespace firn
