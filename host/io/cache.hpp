@@ -1,0 +1,53 @@
+// Results kept on disk under a digest of their inputs. Entries are renamed into place and never changed, so
+// processes share a cache without locks.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "host/io/files.hpp"
+#include "host/io/report.hpp"
+
+namespace firn {
+
+/// A 128-bit hash of everything added to it.
+class Digest {
+ public:
+  Digest& add_text(std::string_view bytes);
+  template <class T>
+  Digest& add_items(const std::vector<T>& items) {
+    return add_text({reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T)});
+  }
+  [[nodiscard]] const std::string& hex() const { return hex_; }
+
+ private:
+  std::string hex_;
+};
+
+struct CacheUsage {
+  int files = 0;
+  std::uintmax_t bytes = 0;
+};
+
+class Cache {
+ public:
+  /// With no folder nothing is kept.
+  explicit Cache(Path folder = {}) : folder_(std::move(folder)) {}
+
+  /// FIRN_CACHE_DIR, else firn/ in the XDG cache.
+  static Path default_folder();
+
+  /// A damaged entry is reported and counts as absent.
+  [[nodiscard]] std::optional<std::string> load(const std::string& name, Report& report) const;
+  /// A cache that cannot be written is reported, and the run goes on.
+  void store(const std::string& name, std::string_view bytes, Report& report) const;
+
+  [[nodiscard]] const Path& folder() const { return folder_; }
+  [[nodiscard]] CacheUsage usage() const;
+
+ private:
+  Path folder_;
+};
+
+}  // namespace firn

@@ -1,0 +1,62 @@
+#include "host/io/files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+#include <random>
+
+#include "cuda/core/errors.hpp"
+
+namespace firn {
+namespace fs = std::filesystem;
+
+void write_atomically(const Path& path, const std::function<void(const Path&)>& write) {
+  // A random name, because ranks on other machines may write the same file and share a process id.
+  const Path folder = fs::absolute(path).parent_path();
+  const Path temporary = folder / fmt::format(".firn-{:08x}.part", std::random_device()());
+  try {
+    fs::create_directories(folder);
+    write(temporary);
+    fs::rename(temporary, path);
+  } catch (const std::exception& error) {
+    std::error_code ignored;
+    fs::remove(temporary, ignored);
+    throw std::runtime_error(fmt::format("could not write {}: {}", path.string(), error.what()));
+  }
+}
+
+void write_file(const Path& path, std::string_view bytes) {
+  write_atomically(path, [&](const Path& temporary) {
+    std::ofstream file(temporary, std::ios::binary);
+    file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    file.close();
+    if (!file) throw std::runtime_error(std::strerror(errno));
+  });
+}
+
+std::string read_file(const Path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file || !fs::is_regular_file(path)) {
+    throw InputError(fmt::format("cannot read {}: {}; check the path", path.string(),
+                                 file ? "it is not a file" : std::strerror(errno)));
+  }
+  std::string bytes(fs::file_size(path), '\0');
+  file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  return bytes;
+}
+
+void require_writable(const Path& path) {
+  if (fs::exists(path) && !fs::is_regular_file(path)) {
+    throw InputError(fmt::format("{} is not a plain file; give a file name to write", path.string()));
+  }
+  Path folder = fs::absolute(path).parent_path();
+  while (!fs::exists(folder)) folder = folder.parent_path();
+  if (!fs::is_directory(folder) || access(folder.c_str(), W_OK) != 0) {
+    throw InputError(fmt::format("cannot write {}, because {} is not a writable folder; choose another place",
+                                 path.string(), folder.string()));
+  }
+}
+
+}  // namespace firn

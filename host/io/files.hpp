@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace firn {
+
+using Path = std::filesystem::path;
+
+/// Calls `write` with a temporary name beside `path`, then renames. On failure nothing is left behind.
+void write_atomically(const Path& path, const std::function<void(const Path&)>& write);
+void write_file(const Path& path, std::string_view bytes);
+std::string read_file(const Path& path);
+
+/// Refuses, before any work is done, a file that could not be written.
+void require_writable(const Path& path);
+
+}  // namespace firn

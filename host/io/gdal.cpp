@@ -1,0 +1,74 @@
+#include "host/io/gdal.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <mutex>
+
+#include "cuda/core/errors.hpp"
+
+namespace firn {
+
+void start_gdal() {
+  static std::once_flag started;
+  std::call_once(started, [] {
+    CPLSetErrorHandler(CPLQuietErrorHandler);
+    GDALAllRegister();
+    // The default is a twentieth of the machine's memory, for each rank.
+    constexpr int block_cache_bytes = 256 << 20;
+    if (CPLGetConfigOption("GDAL_CACHEMAX", nullptr) == nullptr) GDALSetCacheMax(block_cache_bytes);
+  });
+}
+
+Dataset open_dataset(const std::string& path, const std::string& role, unsigned kinds) {
+  start_gdal();
+  CPLErrorReset();
+  Dataset dataset(GDALDataset::Open(path.c_str(), kinds | GDAL_OF_VERBOSE_ERROR));
+  if (dataset) return dataset;
+  const std::string reason = CPLGetLastErrorMsg();
+  if (VSIStatBufL status; VSIStatL(path.c_str(), &status) != 0) {
+    throw InputError(fmt::format("{} {} does not exist; check the path", role, path));
+  }
+  throw InputError(fmt::format("{} {} cannot be opened ({}); it may be cut off or of another kind, so fetch or "
+                               "export it again",
+                               role, path, reason));
+}
+
+Dataset memory_dataset(int columns, int rows, int bands, GDALDataType type) {
+  start_gdal();
+  Dataset dataset(GetGDALDriverManager()->GetDriverByName("MEM")->Create("", columns, rows, bands, type, nullptr));
+  if (!dataset) throw std::bad_alloc();
+  return dataset;
+}
+
+void add_float_band(GDALDataset& dataset, const std::string& name, const std::vector<float>& values) {
+  CPLStringList options;
+  options.SetNameValue("DATAPOINTER", fmt::format("{}", static_cast<const void*>(values.data())).c_str());
+  require_gdal(dataset.AddBand(GDT_Float32, options.List()));
+  GDALRasterBand* band = dataset.GetRasterBand(dataset.GetRasterCount());
+  band->SetDescription(name.c_str());
+  band->SetNoDataValue(std::nan(""));
+}
+
+void require_gdal(CPLErr status) {
+  if (status >= CE_Failure) throw std::runtime_error(CPLGetLastErrorMsg());
+}
+
+void save_dataset(GDALDataset& dataset, const Path& path, const std::string& driver,
+                  const std::vector<std::string>& options, const std::map<std::string, std::string>& tags) {
+  for (const auto& [name, text] : tags) dataset.SetMetadataItem(name.c_str(), text.c_str());
+  CPLStringList option_list;
+  for (const std::string& option : options) option_list.AddString(option.c_str());
+  GDALDriver* writer = GetGDALDriverManager()->GetDriverByName(driver.c_str());
+  if (writer == nullptr) throw InputError(fmt::format("this GDAL cannot write {}; choose .png or .tif", driver));
+  const CPLConfigOptionSetter no_side_files("GDAL_PAM_ENABLED", "NO", false);
+  write_atomically(path, [&](const Path& temporary) {
+    CPLErrorReset();
+    Dataset copy(writer->CreateCopy(temporary.c_str(), &dataset, FALSE, option_list.List(), nullptr, nullptr));
+    const bool created = copy != nullptr;
+    copy.reset();
+    require_gdal(created ? CPLGetLastErrorType() : CE_Failure);
+  });
+}
+
+}  // namespace firn

@@ -1,0 +1,58 @@
+#include "host/io/image.hpp"
+
+#include <fmt/core.h>
+
+#include "cuda/core/errors.hpp"
+#include "host/io/gdal.hpp"
+
+namespace firn {
+namespace {
+
+struct Format {
+  std::string driver;
+  std::vector<std::string> options;
+};
+
+std::string extension_of(const Path& path) { return CPLString(path.extension().string()).tolower(); }
+
+bool is_tiff(const Path& path) { return extension_of(path) == ".tif" || extension_of(path) == ".tiff"; }
+
+Format format_of(const Path& path, const Tags& tags) {
+  const std::string extension = extension_of(path);
+  if (extension == ".png") return {"PNG", {"ZLEVEL=3", "WRITE_METADATA_AS_TEXT=YES"}};
+  if (is_tiff(path)) return {"GTiff", {"COMPRESS=DEFLATE", "PREDICTOR=2", "PHOTOMETRIC=RGB"}};
+  if (extension == ".jpg" || extension == ".jpeg") {
+    std::string comment = "COMMENT=";
+    for (const auto& [name, text] : tags) comment += fmt::format("{}: {}\n", name, text);
+    return {"JPEG", {"QUALITY=92", comment}};
+  }
+  throw InputError(fmt::format("cannot tell the format of {}; end its name in .png, .jpg or .tif", path.string()));
+}
+
+}  // namespace
+
+void require_image_path(const Path& path) {
+  require_writable(path);
+  format_of(path, {});
+}
+
+void require_tiff_path(const Path& path) {
+  require_writable(path);
+  if (!is_tiff(path)) throw InputError(fmt::format("{} will be a TIFF; end its name in .tif", path.string()));
+}
+
+void write_image(const Path& path, const Image& image, const Tags& tags) {
+  const Format format = format_of(path, tags);
+  const Dataset dataset = memory_dataset(image.width, image.height, 3, GDT_Byte);
+  require_gdal(dataset->RasterIO(GF_Write, 0, 0, image.width, image.height, const_cast<Pixel*>(image.pixels.data()),
+                                 image.width, image.height, GDT_Byte, 3, nullptr, sizeof(Pixel), 0, 1, nullptr));
+  save_dataset(*dataset, path, format.driver, format.options, tags);
+}
+
+void write_bands(const Path& path, int width, int height, const std::vector<NamedBand>& bands, const Tags& tags) {
+  const Dataset dataset = memory_dataset(width, height, 0, GDT_Float32);
+  for (const NamedBand& band : bands) add_float_band(*dataset, band.name, band.values);
+  save_dataset(*dataset, path, "GTiff", {"INTERLEAVE=BAND", "BIGTIFF=IF_NEEDED"}, tags);
+}
+
+}  // namespace firn

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "cuda/light/shade.hpp"
+#include "host/io/files.hpp"
+
+namespace firn {
+
+/// sRGB, top row first.
+struct Image {
+  int width = 0;
+  int height = 0;
+  std::vector<Pixel> pixels;
+};
+
+/// Text stored inside an output: what made it, and from what.
+using Tags = std::map<std::string, std::string>;
+
+/// Refuses a name whose extension is not a picture format, or that cannot be written.
+void require_image_path(const Path& path);
+void require_tiff_path(const Path& path);
+
+void write_image(const Path& path, const Image& image, const Tags& tags);
+
+struct NamedBand {
+  std::string name;
+  std::vector<float> values;
+};
+
+/// A float TIFF that is not a map. NaN is its no-data value.
+void write_bands(const Path& path, int width, int height, const std::vector<NamedBand>& bands, const Tags& tags);
+
+}  // namespace firn

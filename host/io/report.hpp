@@ -1,0 +1,50 @@
+// What a run tells its user while it works: notes, progress, and the seconds that each stage took.
+#pragma once
+
+#include <chrono>
+#include <cstdio>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace firn {
+
+class Report {
+ public:
+  /// With no stream, notes are only collected. The progress bar is drawn only on a terminal.
+  explicit Report(std::FILE* stream = nullptr);
+  ~Report() { end_progress(); }
+  Report(const Report&) = delete;
+  Report& operator=(const Report&) = delete;
+
+  /// An assumption or a repair that the user should know of. Each is said once.
+  void note(const std::string& text);
+  void expect_steps(int count);
+  void begin_step(const std::string& label);
+  void end_progress();
+  void add_seconds(const std::string& stage, double seconds) { seconds_[stage] += seconds; }
+
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+  [[nodiscard]] const std::map<std::string, double>& seconds() const { return seconds_; }
+
+ private:
+  std::FILE* stream_;
+  bool on_terminal_;
+  bool bar_drawn_ = false;
+  int steps_ = 0;
+  int steps_begun_ = 0;
+  std::vector<std::string> notes_;
+  std::map<std::string, double> seconds_;
+};
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace firn

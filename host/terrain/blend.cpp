@@ -1,0 +1,64 @@
+#include "host/terrain/blend.hpp"
+
+#include <algorithm>
+
+#include "host/terrain/resample.hpp"
+
+namespace firn {
+namespace {
+
+/// The city-block distance from each node to the nearest unknown one, in cells.
+std::vector<float> cells_from_unknown(const Raster& layer) {
+  const Grid& grid = layer.grid;
+  std::vector<float> cells(layer.values.size());
+  for (int row = 0, index = 0; row < grid.rows; ++row) {
+    for (int column = 0; column < grid.columns; ++column, ++index) {
+      const float before = smaller(column > 0 ? cells[index - 1] : infinity, row > 0 ? cells[index - grid.columns] : infinity);
+      cells[index] = is_known(layer.values[index]) ? before + 1 : 0;
+    }
+  }
+  for (int row = grid.rows - 1, index = grid.size() - 1; row >= 0; --row) {
+    for (int column = grid.columns - 1; column >= 0; --column, --index) {
+      const float after = smaller(column + 1 < grid.columns ? cells[index + 1] : infinity,
+                                  row + 1 < grid.rows ? cells[index + grid.columns] : infinity);
+      cells[index] = smaller(cells[index], after + 1);
+    }
+  }
+  return cells;
+}
+
+}  // namespace
+
+Blend::Blend(const Grid& grid) : heights_m_(unknown_raster(grid)), weight_(grid.size()), open_nodes_(grid.size()) {}
+
+std::optional<Grid> Blend::part_for(const Box& bounds_m, float feather_m) const {
+  const Grid& grid = heights_m_.grid;
+  if (Box::of(grid).within(bounds_m).empty()) return std::nullopt;
+  const Box wanted_m = Box::of(grid).grown(feather_m).within(bounds_m.grown(grid.cell_m));
+  Grid part = grid_over({wanted_m.low - grid.origin_m, wanted_m.high - grid.origin_m}, grid.cell_m);
+  part.origin_m = part.origin_m + grid.origin_m;
+  return part;
+}
+
+void Blend::add_beneath(const Raster& layer, float feather_m) {
+  const Grid& grid = heights_m_.grid;
+  const Vec2 offset = grid.to_cells(layer.grid.origin_m);
+  const int first_column = floor_to_int(offset.x + 0.5F);
+  const int first_row = floor_to_int(offset.y + 0.5F);
+  const std::vector<float> inset = feather_m > 0 ? cells_from_unknown(layer) : std::vector<float>();
+  for (int row = std::max(0, first_row); row < std::min(grid.rows, first_row + layer.grid.rows); ++row) {
+    for (int column = std::max(0, first_column); column < std::min(grid.columns, first_column + layer.grid.columns); ++column) {
+      const int source = layer.grid.index(column - first_column, row - first_row);
+      float& weight = weight_[row * grid.columns + column];
+      if (weight == 1 || !is_known(layer.values[source])) continue;
+      const float share = inset.empty() ? 1 : smoothstep(0, feather_m, inset[source] * grid.cell_m);
+      const float total = share == 1 ? 1 : weight + (1 - weight) * share;
+      float& height_m = heights_m_.at(column, row);
+      height_m = weight == 0 ? layer.values[source] : mix(layer.values[source], height_m, weight / total);
+      weight = total;
+      open_nodes_ -= total == 1 ? 1 : 0;
+    }
+  }
+}
+
+}  // namespace firn

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "host/terrain/frame.hpp"
+
+namespace firn {
+
+/// Layers of heights on one grid, added finest first. Each fades out towards its own edge wherever a later
+/// layer has ground to take over.
+class Blend {
+ public:
+  explicit Blend(const Grid& grid);
+
+  /// The nodes to sample for a layer: those in its bounds, and enough beyond the grid to find its edge.
+  [[nodiscard]] std::optional<Grid> part_for(const Box& bounds_m, float feather_m) const;
+  void add_beneath(const Raster& layer, float feather_m);
+
+  [[nodiscard]] bool complete() const { return open_nodes_ == 0; }
+  [[nodiscard]] Raster result() && { return std::move(heights_m_); }
+
+ private:
+  Raster heights_m_;
+  std::vector<float> weight_;  ///< the share of each node that is settled
+  int open_nodes_;
+};
+
+}  // namespace firn

@@ -1,0 +1,151 @@
+#include "host/terrain/cover_map.hpp"
+
+#include <fmt/core.h>
+#include <gdal_alg.h>
+#include <ogrsf_frmts.h>
+
+#include <algorithm>
+
+#include "cuda/core/errors.hpp"
+#include "host/terrain/demo.hpp"
+#include "host/terrain/resample.hpp"
+
+namespace firn {
+namespace {
+
+constexpr std::array<float, 11> world_cover_codes{10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 100};
+
+/// Shrubs count as half forest and moss as half bare; crops and wetland are meadow, and towns are bare.
+CoverShares shares_of(float code) {
+  if (code == 10 || code == 95) return {.tree = 1};
+  if (code == 20) return {.tree = 0.5F};
+  if (code == 50 || code == 60) return {.bare = 1};
+  if (code == 70) return {.ice = 1, .bare = 1};
+  if (code == 80) return {.water = 1};
+  return {.bare = code == 100 ? 0.5F : 0};
+}
+
+void require_world_cover(Patch& codes, const std::string& file) {
+  for (float& code : codes.values) {
+    if (code == 0) code = unknown;
+    if (is_known(code) && !std::ranges::binary_search(world_cover_codes, code)) {
+      throw InputError(fmt::format("{} holds the value {}, which is not a WorldCover class; recode it to 10 trees, 30 grass, "
+                                   "60 bare, 70 ice, 80 water, or give glaciers with --glaciers",
+                                   file, code));
+    }
+  }
+}
+
+CoverShares count_shares(const Raster& codes, const Raster& ice, int column, int row) {
+  CoverShares mean;
+  float known = 0;
+  float outlined = 0;
+  for (int point = 0; point < 4; ++point) {
+    const int index = (2 * row + point / 2) * codes.grid.columns + 2 * column + point % 2;
+    if (!codes.values.empty() && is_known(codes.values[index])) mean = mix(mean, shares_of(codes.values[index]), 1 / ++known);
+    if (!ice.values.empty()) outlined += smaller(1.0F, larger(0.0F, ice.values[index])) / 4;
+  }
+  return {ice.values.empty() ? mean.ice : outlined, known > 0 ? mean.tree : unknown, mean.bare, mean.water};
+}
+
+}  // namespace
+
+CoverMap::CoverMap(const TerrainSources& sources, const Context& context) : threads_(context.backend.threads) {
+  for (const std::string& path : sources.covers) covers_.emplace_back(path, "the cover file", sources.fallback_crs);
+  for (const std::string& path : sources.glaciers) {
+    add_glaciers(open_dataset(path, "the glacier file", GDAL_OF_RASTER | GDAL_OF_VECTOR), "the glacier file " + path,
+                 sources.fallback_crs);
+  }
+  if (std::ranges::count(sources.dems, demo_name) > 0) add_glaciers(demo_glaciers(context), "the made glaciers", "");
+}
+
+void CoverMap::add_glaciers(Dataset dataset, const std::string& name, const std::string& fallback_crs) {
+  if (dataset->GetLayerCount() == 0) {
+    glacier_rasters_.emplace_back(std::move(dataset), name, fallback_crs);
+    return;
+  }
+  Outlines outlines{std::move(dataset), name};
+  bool has_areas = false;
+  for (OGRLayer* layer : outlines.dataset->GetLayers()) {
+    outlines.layer_crs.push_back(crs_or_fallback(layer->GetSpatialRef(), fallback_crs, name));
+    const OGRwkbGeometryType type = OGR_GT_GetCollection(wkbFlatten(layer->GetGeomType()));
+    has_areas = has_areas || (type != wkbMultiPoint && type != wkbMultiLineString);
+  }
+  if (!has_areas) throw InputError(fmt::format("{} holds points or lines; give the glaciers as polygons", name));
+  glacier_outlines_.push_back(std::move(outlines));
+}
+
+void CoverMap::burn(const Outlines& outlines, const Frame& frame, Raster& ice) {
+  const Dataset canvas = memory_dataset(ice.grid.columns, ice.grid.rows, 0, GDT_Float32);
+  add_float_band(*canvas, "ice", ice.values);
+  canvas->SetGeoTransform(frame.geotransform(ice.grid).data());
+  const double reach_m = Box::of(ice.grid).farthest({});
+  std::vector<OGRGeometryUniquePtr> shapes;
+  std::vector<OGRGeometryH> handles;
+  CPLErrorReset();
+  for (int index = 0; index < outlines.dataset->GetLayerCount(); ++index) {
+    const Transform to_plane = make_transform(outlines.layer_crs[index], frame.plane());
+    for (const OGRFeatureUniquePtr& feature : *outlines.dataset->GetLayer(index)) {
+      if (CPLGetLastErrorType() == CE_Failure) break;
+      OGRGeometryUniquePtr shape(feature->StealGeometry());
+      if (!shape || shape->getDimension() != 2) continue;
+      // One corner tells whether an outline of a worldwide inventory is worth converting.
+      constexpr double longest_glacier_m = 500'000;
+      OGREnvelope box;
+      shape->getEnvelope(&box);
+      const CPLErrorStateBackuper far_outlines_may_fail;
+      const bool near = to_plane->Transform(1, &box.MinX, &box.MinY) != 0 && std::hypot(box.MinX, box.MinY) < reach_m + longest_glacier_m;
+      if (!near || shape->transform(to_plane.get()) != OGRERR_NONE) continue;
+      handles.push_back(OGRGeometry::ToHandle(shape.get()));
+      shapes.push_back(std::move(shape));
+    }
+  }
+  if (CPLGetLastErrorType() == CE_Failure) {
+    throw InputError(fmt::format("{} is cut off or damaged ({}); fetch or export it again", outlines.name, CPLGetLastErrorMsg()));
+  }
+  std::vector<double> ones(handles.size(), 1);
+  int band = 1;
+  require_gdal(GDALRasterizeGeometries(canvas.get(), 1, &band, static_cast<int>(handles.size()), handles.data(), nullptr, nullptr,
+                                       ones.data(), nullptr, nullptr, nullptr));
+}
+
+Raster CoverMap::sample_codes(const Frame& frame, const Grid& points) const {
+  if (covers_.empty()) return {points};
+  Raster codes = unknown_raster(points);
+  for (const MapFile& file : covers_) {
+    for (const Placement& placement : file.place(frame, points)) {
+      Patch patch = file.read(placement.window, GRIORA_NearestNeighbour);
+      require_world_cover(patch, file.name());
+      resample_into(codes, patch, placement, Interpolation::nearest, threads_);
+    }
+  }
+  return codes;
+}
+
+Raster CoverMap::sample_ice(const Frame& frame, const Grid& points) const {
+  if (glacier_rasters_.empty() && glacier_outlines_.empty()) return {points};
+  Raster ice = unknown_raster(points);
+  for (const MapFile& file : glacier_rasters_) {
+    for (const Placement& placement : file.place(frame, points)) {
+      Patch patch = file.read(placement.window, GRIORA_NearestNeighbour);
+      for (float& value : patch.values) value = value > 0 ? 1 : 0;
+      resample_into(ice, patch, placement, Interpolation::cubic, threads_);
+    }
+    std::ranges::replace(ice.values, 0.0F, unknown);  // so that the next file can add its own ice
+  }
+  for (const Outlines& outlines : glacier_outlines_) burn(outlines, frame, ice);
+  return ice;
+}
+
+std::vector<CoverShares> CoverMap::sample(const Frame& frame, const Grid& grid) const {
+  const Grid points{2 * grid.columns, 2 * grid.rows, grid.to_metres({-0.25F, -0.25F}), grid.cell_m / 2};
+  const Raster codes = sample_codes(frame, points);
+  const Raster ice = sample_ice(frame, points);
+  std::vector<CoverShares> shares(grid.size());
+  for_ranges(cpu_backend(threads_), grid.size(), [&](int begin, int end) {
+    for (int node = begin; node < end; ++node) shares[node] = count_shares(codes, ice, node % grid.columns, node / grid.columns);
+  });
+  return shares;
+}
+
+}  // namespace firn

@@ -1,0 +1,36 @@
+// Land cover and glacier outlines from files.
+#pragma once
+
+#include "host/terrain/landscape.hpp"
+#include "host/terrain/map_file.hpp"
+
+namespace firn {
+
+/// Cover files hold WorldCover's codes. Glacier files are polygons, or rasters in which any positive value is
+/// ice; if there are any, they alone say where the ice is.
+class CoverMap {
+ public:
+  CoverMap(const TerrainSources& sources, const Context& context);
+
+  /// Each node's shares are counted from four points in its cell: codes are never interpolated.
+  [[nodiscard]] std::vector<CoverShares> sample(const Frame& frame, const Grid& grid) const;
+
+ private:
+  struct Outlines {
+    Dataset dataset;
+    std::string name;
+    std::vector<OGRSpatialReference> layer_crs;
+  };
+
+  void add_glaciers(Dataset dataset, const std::string& name, const std::string& fallback_crs);
+  [[nodiscard]] Raster sample_codes(const Frame& frame, const Grid& points) const;
+  [[nodiscard]] Raster sample_ice(const Frame& frame, const Grid& points) const;
+  static void burn(const Outlines& outlines, const Frame& frame, Raster& ice);
+
+  int threads_;
+  std::vector<MapFile> covers_;
+  std::vector<MapFile> glacier_rasters_;
+  std::vector<Outlines> glacier_outlines_;
+};
+
+}  // namespace firn

@@ -1,0 +1,159 @@
+#include "host/terrain/landscape.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cuda/core/errors.hpp"
+#include "host/terrain/blend.hpp"
+#include "host/terrain/cover_map.hpp"
+#include "host/terrain/demo.hpp"
+#include "host/terrain/resample.hpp"
+
+namespace firn {
+namespace {
+
+using Dems = std::vector<std::shared_ptr<Dem>>;
+
+/// Cells within this ratio count as one resolution.
+constexpr float tier_ratio = 1.3F;
+
+Dems open_finest_first(const TerrainSources& sources, const Context& context) {
+  if (sources.dems.empty()) throw InputError("there is no terrain; give --dem FILE, or try --dem demo");
+  Dems dems;
+  for (const std::string& path : sources.dems) {
+    if (path == demo_name) {
+      for (MapFile& file : demo_heights(context)) dems.push_back(std::make_shared<Dem>(std::move(file), "m"));
+    } else {
+      dems.push_back(std::make_shared<Dem>(MapFile(path, "the DEM", sources.fallback_crs), sources.z_unit));
+    }
+  }
+  // Files of one resolution keep the user's order.
+  for (auto next = dems.begin(); next != dems.end();) {
+    const auto cell_m = [](const auto& dem) { return dem->file().cell_m(); };
+    const float finest_m = cell_m(*std::ranges::min_element(next, dems.end(), {}, cell_m));
+    next = std::stable_partition(next, dems.end(), [&](const auto& dem) { return cell_m(dem) < tier_ratio * finest_m; });
+  }
+  return dems;
+}
+
+Frame choose_frame(const MapFile& finest, std::optional<LatLon> focus) {
+  constexpr float largest_centred_cells = 2200;
+  return finest.aligned_frame(finest.radius_m() > largest_centred_cells * finest.cell_m() ? focus : std::nullopt);
+}
+
+std::vector<Tier> group_in_tiers(const Dems& dems, const Frame& frame, Report& report) {
+  std::vector<Tier> tiers;
+  for (const auto& dem : dems) {
+    const Box bounds_m = dem->file().bounds(frame);
+    if (bounds_m.empty()) {
+      report.note(fmt::format("{} is over {:.0f} km from the scene, and is not used", dem->file().name(), Frame::reach_m / 1000));
+      continue;
+    }
+    if (tiers.empty() || dem->file().cell_m() >= tier_ratio * tiers.back().cell_m) tiers.push_back({dem->file().cell_m()});
+    Tier& tier = tiers.back();
+    tier.bounds_m = tier.bounds_m.with(bounds_m);
+    tier.dems.push_back(dem);
+    tier.dem_bounds_m.push_back(bounds_m);
+  }
+  if (tiers.empty()) throw InputError("no DEM lies near the scene; check --at and --look-at, which are LAT,LON");
+  return tiers;
+}
+
+/// Real ground from a coarser file is better than a guess, for a void several of its cells across.
+void leave_large_voids_to_coarser(const std::vector<Tier>& tiers) {
+  for (auto tier = tiers.begin(); tier != tiers.end(); ++tier) {
+    const auto beneath = std::find_if(tier + 1, tiers.end(), [&](const Tier& coarser) {
+      return length(coarser.bounds_m.with(tier->bounds_m).size()) <= length(coarser.bounds_m.size());
+    });
+    if (beneath == tiers.end()) continue;
+    for (const auto& dem : tier->dems) dem->leave_voids_over(square(4 * beneath->cell_m));
+  }
+}
+
+Vec3 highest_node(const Raster& heights_m, Vec2 centre_m, float reach_m) {
+  Vec3 top{centre_m.x, centre_m.y, unknown};
+  for (int row = 0; row < heights_m.grid.rows; ++row) {
+    for (int column = 0; column < heights_m.grid.columns; ++column) {
+      const Vec2 position_m = heights_m.grid.position_m(column, row);
+      const float height_m = heights_m.at(column, row);
+      if (is_known(height_m) && !(height_m <= top.z) && length(position_m - centre_m) <= reach_m) {
+        top = {position_m.x, position_m.y, height_m};
+      }
+    }
+  }
+  return top;
+}
+
+}  // namespace
+
+Landscape::Landscape(const TerrainSources& sources, std::optional<LatLon> focus, const Context& context)
+    : Landscape(open_finest_first(sources, context), sources, focus, context) {}
+
+Landscape::Landscape(Dems dems, const TerrainSources& sources, std::optional<LatLon> focus, const Context& context)
+    : context_(context),
+      frame_(choose_frame(dems.front()->file(), focus)),
+      tiers_(group_in_tiers(dems, frame_, context.report)),
+      cover_(std::make_shared<CoverMap>(sources, context)),
+      credits_(sources.credits) {
+  leave_large_voids_to_coarser(tiers_);
+  for (const auto& dem : dems) {
+    const char* credit = dem->file().dataset().GetMetadataItem("TIFFTAG_COPYRIGHT");
+    if (credit != nullptr && std::ranges::count(credits_, credit) == 0) credits_.emplace_back(credit);
+  }
+}
+
+Box Landscape::bounds_m() const {
+  Box all;
+  for (const Tier& tier : tiers_) all = all.with(tier.bounds_m);
+  return all;
+}
+
+Raster Landscape::heights_m(const Grid& grid) const {
+  Blend blend(grid);
+  for (std::size_t level = 0; level < tiers_.size() && !blend.complete(); ++level) {
+    const Tier& tier = tiers_[level];
+    const float feather_m = level + 1 < tiers_.size() ? std::min(2 * tiers_[level + 1].cell_m, 16 * tier.cell_m) : 0;
+    const std::optional<Grid> part = blend.part_for(tier.bounds_m, feather_m);
+    if (!part) continue;
+    Raster layer = unknown_raster(*part);
+    for (std::size_t index = 0; index < tier.dems.size(); ++index) {
+      if (!tier.dem_bounds_m[index].within(Box::of(*part)).empty()) tier.dems[index]->sample_into(layer, frame_, context_);
+    }
+    blend.add_beneath(layer, feather_m);
+  }
+  return std::move(blend).result();
+}
+
+float Landscape::cell_at(const Box& box_m) const {
+  const auto touches = [&](const Tier& tier) { return !tier.bounds_m.within(box_m).empty(); };
+  const auto finest = std::ranges::find_if(tiers_, touches);
+  return finest == tiers_.end() ? tiers_.back().cell_m : finest->cell_m;
+}
+
+float Landscape::ground_m(Vec2 position_m) const {
+  if (!(bounds_m().nearest(position_m) == 0)) return unknown;
+  const float cell_m = cell_at({position_m, position_m});
+  return heights_m(grid_over(Box::around(position_m, cell_m), cell_m)).sample(position_m);
+}
+
+Vec3 Landscape::highest_near(Vec2 position_m, float reach_m) const {
+  const Box box_m = Box::around(position_m, reach_m).within(bounds_m());
+  if (box_m.empty()) return {position_m.x, position_m.y, unknown};
+  const float cell_m = std::max(cell_at(box_m), length(box_m.size()) / 3000);
+  return highest_node(heights_m(grid_over(box_m, cell_m)), position_m, std::max(reach_m, cell_m));
+}
+
+Vec3 Landscape::summit() const {
+  const Tier& finest = tiers_.front();
+  const float cell_m = std::max(finest.cell_m, length(finest.bounds_m.size()) / 1500);
+  const Vec3 rough = highest_node(heights_m(grid_over(finest.bounds_m, cell_m)), {}, infinity);
+  if (!is_known(rough.z)) {
+    throw InputError(fmt::format("{} holds no known height; check its no-data value", finest.dems.front()->file().name()));
+  }
+  return highest_near(horizontal(rough), 2 * cell_m);
+}
+
+std::vector<CoverShares> Landscape::mapped_cover(const Grid& grid) const { return cover_->sample(frame_, grid); }
+
+}  // namespace firn
