@@ -10,7 +10,8 @@
 namespace firn::bench {
 namespace {
 
-constexpr const char* usage = R"(Times each kernel beside the CPU reference, on every backend present, and compares their results.
+constexpr const char* usage =
+    R"(Times each kernel beside the CPU reference, on every backend present, and compares their results.
 
 Usage: firn-bench [options]
   --check          compare only: a smaller problem, run once, and the whole pipeline end to end
@@ -28,9 +29,9 @@ The exit code is 1 if any result disagrees with the reference.
 
 struct Options {
   bool check = false;
-  std::map<std::string, std::string> values{{"--kernel", ""}, {"--backend", ""}, {"--size", "1920x1280"},
-                                            {"--cells", "1000"}, {"--grid", ""}, {"--cell", "10"},
-                                            {"--threads", ""}, {"--repeat", "5"}};
+  std::map<std::string, std::string> values{{"--kernel", ""},    {"--backend", ""}, {"--size", "1920x1280"},
+                                            {"--cells", "1000"}, {"--grid", ""},    {"--cell", "10"},
+                                            {"--threads", ""},   {"--repeat", "5"}};
 };
 
 template <class Number>
@@ -38,7 +39,8 @@ Number positive(std::string_view text, const std::string& option, Number most) {
   Number value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (error != std::errc() || end != text.end() || !(value > 0 && value <= most)) {
-    throw InputError(option + " got '" + std::string(text) + "'; give a positive number up to " + std::to_string(static_cast<int>(most)));
+    throw InputError(option + " got '" + std::string(text) + "'; give a positive number up to " +
+                     std::to_string(static_cast<int>(most)));
   }
   return value;
 }
@@ -69,7 +71,8 @@ Specimen choose_specimen(const Options& options, int threads) {
   const int cells = positive(options.values.at("--cells"), "--cells", 16'000);
   const std::string& grid = options.values.at("--grid");
   if (grid.empty()) return made_specimen(std::max(16, cells), width, height, threads);
-  return specimen_from_file(grid, cells, positive(options.values.at("--cell"), "--cell", 10'000.0F), width, height);
+  return specimen_from_file(grid, cells, positive(options.values.at("--cell"), "--cell", 10'000.0F), width,
+                            height);
 }
 
 bool run_cases(const Backend& backend, const Specimen& specimen, const Options& options) {
@@ -94,9 +97,9 @@ bool run_cases(const Backend& backend, const Specimen& specimen, const Options& 
     Values expected;
     const double reference_s = median_seconds(1, [&] { expected = stage.run_reference(); });
     const Agreement agreement = stage.judge(stage.kernel_result(), expected);
-    std::printf("%-12s %-7s %11.2f %13.2f %8.1f %9.3f%% %10.3g  %s\n", stage.name.c_str(), backend.name().c_str(),
-                1e3 * kernel_s, 1e3 * reference_s, reference_s / kernel_s, 100 * agreement.share, agreement.worst,
-                agreement.passed ? "ok" : "FAILED");
+    std::printf("%-12s %-7s %11.2f %13.2f %8.1f %9.3f%% %10.3g  %s\n", stage.name.c_str(),
+                backend.name().c_str(), 1e3 * kernel_s, 1e3 * reference_s, reference_s / kernel_s,
+                100 * agreement.share, agreement.worst, agreement.passed ? "ok" : "FAILED");
     std::fflush(stdout);
     all_passed = all_passed && agreement.passed;
     if (!only.empty()) break;
@@ -114,14 +117,17 @@ int run(const std::vector<std::string>& words) {
   const int threads = cpu_backend(thread_text.empty() ? 0 : positive(thread_text, "--threads", 4096)).threads;
   const std::string& only = options.values.at("--backend");
   std::vector<Backend> backends{choose_backend(only.empty() ? "auto" : only, threads)};
-  if (only.empty() && backends.front().target == Target::cuda) backends.insert(backends.begin(), cpu_backend(threads));
+  if (only.empty() && backends.front().target == Target::cuda)
+    backends.insert(backends.begin(), cpu_backend(threads));
 
   const Specimen specimen = choose_specimen(options, threads);
   const Grid& grid = specimen.grids.front().grid;
   const std::vector<std::string> gpus = survey_gpus().devices;
-  std::printf("firn-bench %s: %dx%d cells of %.1f m, %dx%d pixels, %d threads, %s\n", FIRN_VERSION, grid.columns, grid.rows,
-              grid.cell_m, specimen.pose.width, specimen.pose.height, threads, gpus.empty() ? "no GPU" : gpus.front().c_str());
-  std::printf("%-12s %-7s %11s %13s %8s %10s %10s\n", "kernel", "backend", "kernel ms", "reference ms", "ratio", "agreeing", "worst");
+  std::printf("firn-bench %s: %dx%d cells of %.1f m, %dx%d pixels, %d threads, %s\n", FIRN_VERSION,
+              grid.columns, grid.rows, grid.cell_m, specimen.pose.width, specimen.pose.height, threads,
+              gpus.empty() ? "no GPU" : gpus.front().c_str());
+  std::printf("%-12s %-7s %11s %13s %8s %10s %10s\n", "kernel", "backend", "kernel ms", "reference ms",
+              "ratio", "agreeing", "worst");
   bool all_passed = true;
   for (const Backend& backend : backends) all_passed = run_cases(backend, specimen, options) && all_passed;
   return all_passed ? 0 : 1;

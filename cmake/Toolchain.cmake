@@ -45,6 +45,9 @@ set(host_flags -fno-math-errno -fno-trapping-math
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT CMAKE_CXX_FLAGS MATCHES "-march")
   list(APPEND host_flags -march=x86-64-v2)  # floor as one instruction; any processor since 2011 has it
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  list(APPEND host_flags -Wno-restrict)  # GCC 12 warns falsely of any "text" + std::string (its bug 105329)
+endif()
 if(FIRN_WERROR)
   list(APPEND host_flags -Werror)
 endif()

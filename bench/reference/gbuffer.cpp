@@ -37,7 +37,8 @@ Triple fall_in_image(const Lens& lens, const Pose& pose, int pixel, Triple norma
 
 }  // namespace
 
-Values fill_gbuffer(const RingedLand& ground, const Pose& pose, const Values& distance_m, const SurfaceFields& surface) {
+Values fill_gbuffer(const RingedLand& ground, const Pose& pose, const Values& distance_m,
+                    const SurfaceFields& surface) {
   const int pixels = pose.width * pose.height;
   const Lens lens(pose);
   Values bands(distance_m.size() * band_count, static_cast<float>(nothing));
@@ -47,29 +48,46 @@ Values fill_gbuffer(const RingedLand& ground, const Pose& pose, const Values& di
     const Triple offset_m = lens.ray(pixel) * distance_m[pixel];
     const Triple at_m = offset_m + pose.position_m;
     const double range_m = std::hypot(offset_m.x, offset_m.y);
-    const auto ring = std::lower_bound(ground.outer_m.begin(), ground.outer_m.end() - 1, range_m) - ground.outer_m.begin();
+    const auto ring =
+        std::lower_bound(ground.outer_m.begin(), ground.outer_m.end() - 1, range_m) - ground.outer_m.begin();
     const Grid& grid = ground.land.grids[ring];
     const double column = (at_m.x - grid.origin_m.x) / grid.cell_m;
     const double row = (at_m.y - grid.origin_m.y) / grid.cell_m;
     const double reach = std::max(1.0, distance_m[pixel] * lens.pixel_rad() / grid.cell_m);
     const Triple normal = normal_at(ground.land, grid, column, row, reach);
-    const auto height = [&](double across, double up) { return height_in_cells(ground.land, grid, column + across, row + up); };
-    const double laplacian = (height(-reach, 0) + height(reach, 0) + height(0, -reach) + height(0, reach) - 4 * height(0, 0)) /
-                             std::pow(reach * grid.cell_m, 2);
+    const auto height = [&](double across, double up) {
+      return height_in_cells(ground.land, grid, column + across, row + up);
+    };
+    const double laplacian =
+        (height(-reach, 0) + height(reach, 0) + height(0, -reach) + height(0, reach) - 4 * height(0, 0)) /
+        std::pow(reach * grid.cell_m, 2);
     const auto field = [&](const Values& values, double outside) {
       return blended(surface.grids, at_m, outside, [&](int index) { return values[index]; });
     };
-    const auto share = [&](float CoverShares::*kind, double outside) {
+    const auto share = [&](float CoverShares::* kind, double outside) {
       return blended(surface.grids, at_m, outside, [&](int index) { return surface.cover[index].*kind; });
     };
-    const double sun_clearance = std::asin(local_sun(surface.sun, offset_m).normalised().z) - std::atan(field(surface.sun_horizon, -1));
+    const double sun_clearance = std::asin(local_sun(surface.sun, offset_m).normalised().z) -
+                                 std::atan(field(surface.sun_horizon, -1));
     const Triple fall = fall_in_image(lens, pose, pixel, normal);
     const std::array<double, band_count> values{
-        distance_m[pixel], at_m.z + range_m * range_m * (1 - ground.refraction) / (2 * radius_m), normal.x, normal.y, normal.z,
-        share(&CoverShares::ice, 0), share(&CoverShares::tree, 0), share(&CoverShares::bare, 1), share(&CoverShares::water, 0),
-        field(surface.snow_cover, 0), ramp(-0.004675, 0.004675, sun_clearance), field(surface.sky_view, 1),
-        std::isnan(laplacian) ? 0 : laplacian, fall.x, fall.y};
-    for (int band = 1; band < band_count; ++band) bands[band * pixels + pixel] = static_cast<float>(values[band]);
+        distance_m[pixel],
+        at_m.z + range_m * range_m * (1 - ground.refraction) / (2 * radius_m),
+        normal.x,
+        normal.y,
+        normal.z,
+        share(&CoverShares::ice, 0),
+        share(&CoverShares::tree, 0),
+        share(&CoverShares::bare, 1),
+        share(&CoverShares::water, 0),
+        field(surface.snow_cover, 0),
+        ramp(-0.004675, 0.004675, sun_clearance),
+        field(surface.sky_view, 1),
+        std::isnan(laplacian) ? 0 : laplacian,
+        fall.x,
+        fall.y};
+    for (int band = 1; band < band_count; ++band)
+      bands[band * pixels + pixel] = static_cast<float>(values[band]);
   });
   return bands;
 }

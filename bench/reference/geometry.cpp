@@ -31,8 +31,8 @@ Triple Lens::ray(double x_px, double y_px) const {
   const double right = scale * (across * roll_.cosine + above * roll_.sine);
   const double up = scale * (above * roll_.cosine - across * roll_.sine);
   const double ahead = pitch_.cosine - up * pitch_.sine;
-  return Triple(ahead * heading_.sine + right * heading_.cosine, ahead * heading_.cosine - right * heading_.sine,
-                pitch_.sine + up * pitch_.cosine)
+  return Triple(ahead * heading_.sine + right * heading_.cosine,
+                ahead * heading_.cosine - right * heading_.sine, pitch_.sine + up * pitch_.cosine)
       .normalised();
 }
 

@@ -41,7 +41,8 @@ inline Triple pointing(double bearing_rad, double elevation_rad) {
 
 /// The sun's direction for an observer `offset_m` from the camera.
 inline Triple local_sun(Triple sun, Triple offset_m) {
-  return sun + Triple(-sun.z * offset_m.x, -sun.z * offset_m.y, sun.x * offset_m.x + sun.y * offset_m.y) * (1 / radius_m);
+  return sun + Triple(-sun.z * offset_m.x, -sun.z * offset_m.y, sun.x * offset_m.x + sun.y * offset_m.y) *
+                   (1 / radius_m);
 }
 
 /// Turns image points into directions, by rolling, pitching and turning in that order.
@@ -59,7 +60,8 @@ class Lens {
   struct Turn {
     double cosine;
     double sine;
-    explicit Turn(double angle_deg) : cosine(std::cos(radians(angle_deg))), sine(std::sin(radians(angle_deg))) {}
+    explicit Turn(double angle_deg)
+        : cosine(std::cos(radians(angle_deg))), sine(std::sin(radians(angle_deg))) {}
   };
   Pose pose_;
   double pixel_rad_;
@@ -88,7 +90,8 @@ inline double height_in_cells(const Land& land, const Grid& grid, double column,
 }
 
 inline double height_at(const Land& land, const Grid& grid, double x_m, double y_m) {
-  return height_in_cells(land, grid, (x_m - grid.origin_m.x) / grid.cell_m, (y_m - grid.origin_m.y) / grid.cell_m);
+  return height_in_cells(land, grid, (x_m - grid.origin_m.x) / grid.cell_m,
+                         (y_m - grid.origin_m.y) / grid.cell_m);
 }
 
 /// The upward unit normal from the four neighbours `reach` cells away.

@@ -12,7 +12,8 @@ double horizon_tangent(const Land& land, const Grid& grid, int column, int row, 
   const double highest_m = *std::ranges::max_element(land.highest_m);
   const Grid* const coarsest = &land.grids.back();
   double tangent = -std::numeric_limits<double>::infinity();
-  for (double d = step_m; d < horizon_reach_m && highest_m - here_m > tangent * d; d += std::max(step_m, 0.02 * d)) {
+  for (double d = step_m; d < horizon_reach_m && highest_m - here_m > tangent * d;
+       d += std::max(step_m, 0.02 * d)) {
     const double x_m = grid.origin_m.x + column * double{grid.cell_m} + towards.x * d;
     const double y_m = grid.origin_m.y + row * double{grid.cell_m} + towards.y * d;
     double there_m = nothing;
@@ -22,7 +23,8 @@ double horizon_tangent(const Land& land, const Grid& grid, int column, int row, 
     if (!std::isnan(there_m)) {
       tangent = std::max(tangent, (there_m - here_m) / d - d * (1 - 0.13) / (2 * radius_m));
     } else if (std::isnan(interpolate(*coarsest, (x_m - coarsest->origin_m.x) / coarsest->cell_m,
-                                      (y_m - coarsest->origin_m.y) / coarsest->cell_m, [](int) { return 0; }))) {
+                                      (y_m - coarsest->origin_m.y) / coarsest->cell_m,
+                                      [](int) { return 0; }))) {
       break;
     }
   }
@@ -38,8 +40,8 @@ Values horizon_tangents(const Land& land, double bearing_rad) {
   Values tangents(land.height_m.size());
   for_each_node(land, [&](const Grid& grid, int column, int row, int index) {
     const double tangent = horizon_tangent(land, grid, column, row, towards);
-    tangents[index] =
-        static_cast<float>(std::isfinite(tangent) ? tangent : slope_towards(normal_at(land, grid, column, row), towards));
+    tangents[index] = static_cast<float>(
+        std::isfinite(tangent) ? tangent : slope_towards(normal_at(land, grid, column, row), towards));
   });
   return tangents;
 }
@@ -50,12 +52,14 @@ Exposure expose_to_sky(const Land& land, const std::vector<SunSample>& suns, int
     std::vector<std::pair<double, Triple>> suns;  // elevation, and direction × weight
   };
   std::vector<Sector> sectors(bearings);
-  for (int sector = 0; sector < bearings; ++sector) sectors[sector].towards = pointing(radians(360.0 * sector / bearings), 0);
+  for (int sector = 0; sector < bearings; ++sector)
+    sectors[sector].towards = pointing(radians(360.0 * sector / bearings), 0);
   double on_flat = 0;
   for (const SunSample& sun : suns) {
     const Triple light = pointing(sun.bearing_rad, sun.elevation_rad) * sun.weight;
-    std::ranges::max_element(sectors, {}, [&](const Sector& sector) { return sector.towards.dot(light); })
-        ->suns.emplace_back(sun.elevation_rad, light);
+    std::ranges::max_element(sectors, {}, [&](const Sector& sector) {
+      return sector.towards.dot(light);
+    })->suns.emplace_back(sun.elevation_rad, light);
     on_flat += light.z;
   }
   Exposure exposure{Values(land.height_m.size()), Values(land.height_m.size())};
@@ -64,8 +68,8 @@ Exposure expose_to_sky(const Land& land, const std::vector<SunSample>& suns, int
     double direct = 0;
     double diffuse = 0;
     for (const Sector& sector : sectors) {
-      const double horizon = std::atan(std::max(
-          {0.0, slope_towards(normal, sector.towards), horizon_tangent(land, grid, column, row, sector.towards)}));
+      const double horizon = std::atan(std::max({0.0, slope_towards(normal, sector.towards),
+                                                 horizon_tangent(land, grid, column, row, sector.towards)}));
       for (const auto& [elevation, light] : sector.suns) {
         if (elevation > horizon) direct += std::max(0.0, normal.dot(light));
       }

@@ -29,10 +29,14 @@ struct RingedLand {
   double refraction;
 
   RingedLand(const RingedTerrain& ground, int threads)
-      : land(ground.terrain, threads), outer_m(ground.outer_m), near_m(ground.near_m), refraction(ground.refraction) {}
+      : land(ground.terrain, threads),
+        outer_m(ground.outer_m),
+        near_m(ground.near_m),
+        refraction(ground.refraction) {}
 };
 
-/// Steps of max(0.5 × height above ground, 0.35 × cell + 0.0002 × distance) × `step_scale`, then 18 bisections.
+/// Steps of max(0.5 × height above ground, 0.35 × cell + 0.0002 × distance) × `step_scale`, then 18
+/// bisections.
 float march_pixel(const RingedLand& ground, const Pose& pose, int pixel, double step_scale);
 Values march(const RingedLand& ground, const Pose& pose);
 
@@ -43,7 +47,8 @@ struct Exposure {
 };
 Exposure expose_to_sky(const Land& land, const std::vector<SunSample>& suns, int bearings);
 
-std::vector<CoverShares> complete_cover(const Land& land, const std::vector<CoverShares>& mapped, const CoverModel& model);
+std::vector<CoverShares> complete_cover(const Land& land, const std::vector<CoverShares>& mapped,
+                                        const CoverModel& model);
 Values wind_shelter(const Land& land, const SnowModel& model);
 Values snowfall(const Land& land, const Values& shelter_deg, const SnowModel& model);
 Values holding_depth(const Land& land, const SnowModel& model);
@@ -76,7 +81,8 @@ struct SurfaceFields {
   Vec3 sun;
   Values sun_horizon;
 };
-Values fill_gbuffer(const RingedLand& ground, const Pose& pose, const Values& distance_m, const SurfaceFields& surface);
+Values fill_gbuffer(const RingedLand& ground, const Pose& pose, const Values& distance_m,
+                    const SurfaceFields& surface);
 
 // Pictures are red, green and blue for each pixel.
 Values shade_physical(const Values& gbuffer, const Pose& pose, double refraction, const Daylight& light,

@@ -19,8 +19,12 @@ struct Sample {
   const Values& gbuffer;
   std::size_t pixel;
 
-  double operator[](Band band) const { return gbuffer[gbuffer.size() / band_count * static_cast<int>(band) + pixel]; }
-  [[nodiscard]] Triple normal() const { return {(*this)[Band::normal_x], (*this)[Band::normal_y], (*this)[Band::normal_z]}; }
+  double operator[](Band band) const {
+    return gbuffer[gbuffer.size() / band_count * static_cast<int>(band) + pixel];
+  }
+  [[nodiscard]] Triple normal() const {
+    return {(*this)[Band::normal_x], (*this)[Band::normal_y], (*this)[Band::normal_z]};
+  }
 };
 
 Triple attenuated(Triple depth) { return {std::exp(-depth.x), std::exp(-depth.y), std::exp(-depth.z)}; }
@@ -40,14 +44,16 @@ Triple seen_through(const Daylight& light, Triple beyond, Triple ray, double mol
   const Triple molecules = Triple(light.molecular_per_m) * molecular_m;
   const Triple aerosol = Triple(light.aerosol_per_m) * aerosol_m;
   const Triple depth = molecules + aerosol;
-  const Triple scattered = molecules * light.sun_on_molecules * (0.1875 * (1 + mu * mu)) +
-                           aerosol * light.sun_on_aerosol * (0.25 * (1 - g * g) * std::pow(1 + g * g - 2 * g * mu, -1.5));
+  const Triple scattered =
+      molecules * light.sun_on_molecules * (0.1875 * (1 + mu * mu)) +
+      aerosol * light.sun_on_aerosol * (0.25 * (1 - g * g) * std::pow(1 + g * g - 2 * g * mu, -1.5));
   const Triple source = scattered * Triple(1 / depth.x, 1 / depth.y, 1 / depth.z) + light.ambient;
   return source + (beyond + source * -1) * attenuated(depth);
 }
 
 Triple sky(const Daylight& light, double height_m, Triple ray) {
-  return seen_through(light, {}, ray, column_m(height_m, ray.z, 8000), column_m(height_m, ray.z, light.aerosol_height_m));
+  return seen_through(light, {}, ray, column_m(height_m, ray.z, 8000),
+                      column_m(height_m, ray.z, light.aerosol_height_m));
 }
 
 double detail(Triple at_m, double footprint_m, int seed) {
@@ -65,7 +71,8 @@ double detail(Triple at_m, double footprint_m, int seed) {
                  (2 * random_unit(static_cast<int>(column), static_cast<int>(row), seed + octave) - 1);
       }
     }
-    const double amplitude = 0.3 * std::pow(1.15, std::min(octave, 2)) * std::pow(0.8, std::max(0, octave - 2));
+    const double amplitude =
+        0.3 * std::pow(1.15, std::min(octave, 2)) * std::pow(0.8, std::max(0, octave - 2));
     sum += amplitude * value * std::min(1.0, wavelength_m / footprint_m - 1);
   }
   return sum;
@@ -74,10 +81,14 @@ double detail(Triple at_m, double footprint_m, int seed) {
 Triple albedo(const Sample& at, const Materials& materials, Triple at_m, double footprint_m) {
   const double edges = detail(at_m, footprint_m, 16 * materials.seed);
   const double tone = detail(at_m, footprint_m, 16 * materials.seed + 8);
-  const auto patchy = [](double share, double noise) { return ramp(0.36, 0.64, share * (1 + 2.4 * noise * (1 - share))); };
+  const auto patchy = [](double share, double noise) {
+    return ramp(0.36, 0.64, share * (1 + 2.4 * noise * (1 - share)));
+  };
   const double open = std::max(0.01, 1 - at[Band::ice] - at[Band::tree] - at[Band::water]);
-  const Triple stone = blend(materials.rock, materials.scree, ramp(0.76, 0.86, at[Band::normal_z] + tone / 10));
-  Triple colour = blend(materials.meadow, stone, patchy(std::min(1.0, at[Band::bare] / open), tone)) * (1 + 0.45 * tone);
+  const Triple stone =
+      blend(materials.rock, materials.scree, ramp(0.76, 0.86, at[Band::normal_z] + tone / 10));
+  Triple colour =
+      blend(materials.meadow, stone, patchy(std::min(1.0, at[Band::bare] / open), tone)) * (1 + 0.45 * tone);
   colour = blend(colour, Triple(materials.ice) * (1 + 0.3 * tone), patchy(at[Band::ice], edges));
   colour = blend(colour, materials.snow, patchy(at[Band::snow_cover], edges));
   colour = blend(colour, Triple(materials.forest) * (1 + 0.7 * tone), patchy(at[Band::tree], -edges));
@@ -86,10 +97,12 @@ Triple albedo(const Sample& at, const Materials& materials, Triple at_m, double 
 
 Triple irradiance(const Sample& at, const Daylight& light, Triple offset_m) {
   const Triple sun = local_sun(light.sun, offset_m);
-  const Triple beam = attenuated(Triple(light.molecular_per_m) * column_m(at[Band::height_m], sun.z, 8000) +
-                                 Triple(light.aerosol_per_m) * column_m(at[Band::height_m], sun.z, light.aerosol_height_m) +
-                                 Triple(1.5e-6, 1.881e-6, 0.085e-6) * (15'000 / std::sqrt(sun.z * sun.z + 50'000 / radius_m)));
-  const Triple from_ground = (beam * (0.05 + 0.6 * std::max(0.0, sun.z)) + light.skylight) * (0.1 + 0.6 * at[Band::snow_cover]);
+  const Triple beam = attenuated(
+      Triple(light.molecular_per_m) * column_m(at[Band::height_m], sun.z, 8000) +
+      Triple(light.aerosol_per_m) * column_m(at[Band::height_m], sun.z, light.aerosol_height_m) +
+      Triple(1.5e-6, 1.881e-6, 0.085e-6) * (15'000 / std::sqrt(sun.z * sun.z + 50'000 / radius_m)));
+  const Triple from_ground =
+      (beam * (0.05 + 0.6 * std::max(0.0, sun.z)) + light.skylight) * (0.1 + 0.6 * at[Band::snow_cover]);
   return beam * (std::max(0.0, sun.dot(at.normal())) * at[Band::sun_visibility]) +
          blend(from_ground, light.skylight, at[Band::sky_view]);
 }
@@ -124,13 +137,17 @@ Values shade_physical(const Values& gbuffer, const Pose& pose, double refraction
       distance_m = std::min(200'000.0, std::abs(eye_m) / std::max(1e-6, -ray.z));
     } else {
       height_m = at[Band::height_m];
-      const double footprint_m = distance_m * lens.pixel_rad() / std::sqrt(std::max(0.1, std::abs(ray.dot(at.normal()))));
-      leaving = albedo(at, materials, ray * distance_m + pose.position_m, footprint_m) * irradiance(at, light, ray * distance_m);
+      const double footprint_m =
+          distance_m * lens.pixel_rad() / std::sqrt(std::max(0.1, std::abs(ray.dot(at.normal()))));
+      leaving = albedo(at, materials, ray * distance_m + pose.position_m, footprint_m) *
+                irradiance(at, light, ray * distance_m);
       const Triple mirrored = Triple(ray.x, ray.y, std::abs(ray.z) + 0.2).normalised();
       const double mirror = ramp(0.4, 0.6, at[Band::water]) * (0.02 + 0.98 * std::pow(1 - mirrored.z, 5));
       if (mirror > 0) leaving = blend(leaving, sky(light, 0, mirrored), mirror);
     }
-    const auto path_m = [&](double scale_m) { return weighted_path_m(eye_m, height_m, distance_m, scale_m, refraction, 8); };
+    const auto path_m = [&](double scale_m) {
+      return weighted_path_m(eye_m, height_m, distance_m, scale_m, refraction, 8);
+    };
     return seen_through(light, leaving, ray, path_m(8000), path_m(light.aerosol_height_m)) * light.exposure;
   });
 }
@@ -149,7 +166,8 @@ Values shade_relief(const Values& gbuffer, const Pose& pose, int threads) {
 Values shade_depth(const Values& distance_m, double nearest_m, double farthest_m, int threads) {
   return paint(threads, distance_m.size(), [&](int pixel) {
     if (!std::isfinite(distance_m[pixel])) return Triple();
-    const double far = std::clamp(std::log(distance_m[pixel] / nearest_m) / std::log(farthest_m / nearest_m), 0.0, 1.0);
+    const double far =
+        std::clamp(std::log(distance_m[pixel] / nearest_m) / std::log(farthest_m / nearest_m), 0.0, 1.0);
     return Triple(1, 1, 1) * std::pow(1 - 0.8 * far, 2);
   });
 }
@@ -157,7 +175,8 @@ Values shade_depth(const Values& distance_m, double nearest_m, double farthest_m
 Values develop(const Values& picture, int threads) {
   Values bytes(picture.size());
   for_each_item(threads, static_cast<int>(picture.size()), [&](int index) {
-    const double light = picture[index] < 0.6 ? picture[index] : 0.6 - 0.4 * std::expm1((0.6 - picture[index]) / 0.4);
+    const double light =
+        picture[index] < 0.6 ? picture[index] : 0.6 - 0.4 * std::expm1((0.6 - picture[index]) / 0.4);
     const double coded = light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
     bytes[index] = static_cast<float>(std::round(255 * std::clamp(coded, 0.0, 1.0)));
   });

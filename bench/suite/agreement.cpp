@@ -11,7 +11,8 @@ bool within(double value, double expected, double allowed) {
 }
 
 bool same_surface(float kernel_m, float marched_m, const reference::RingedLand& ground) {
-  const auto ring = std::lower_bound(ground.outer_m.begin(), ground.outer_m.end() - 1, marched_m) - ground.outer_m.begin();
+  const auto ring =
+      std::lower_bound(ground.outer_m.begin(), ground.outer_m.end() - 1, marched_m) - ground.outer_m.begin();
   return within(kernel_m, marched_m, std::max(0.01F * marched_m, ground.land.grids[ring].cell_m));
 }
 
@@ -38,11 +39,12 @@ Agreement compare(const Values& kernel, const Values& expected, Tolerance tolera
   return agreement;
 }
 
-CastAgreement compare_casts(const Values& kernel_m, const Values& marched_m, const reference::RingedLand& ground,
-                            const Pose& pose) {
+CastAgreement compare_casts(const Values& kernel_m, const Values& marched_m,
+                            const reference::RingedLand& ground, const Pose& pose) {
   int columns = 0;
   for (int column = 0; column < pose.width; ++column) {
-    columns += std::abs(skyline_row(kernel_m, pose, column) - skyline_row(marched_m, pose, column)) <= 1 ? 1 : 0;
+    columns +=
+        std::abs(skyline_row(kernel_m, pose, column) - skyline_row(marched_m, pose, column)) <= 1 ? 1 : 0;
   }
   int pixels = 0;
   for (std::size_t pixel = 0; pixel < kernel_m.size(); ++pixel) {
@@ -51,7 +53,8 @@ CastAgreement compare_casts(const Values& kernel_m, const Values& marched_m, con
   return {static_cast<double>(columns) / pose.width, pixels / static_cast<double>(kernel_m.size())};
 }
 
-Values arbitrate(const Values& kernel_m, Values marched_m, const reference::RingedLand& ground, const Pose& pose) {
+Values arbitrate(const Values& kernel_m, Values marched_m, const reference::RingedLand& ground,
+                 const Pose& pose) {
   for_ranges(cpu_backend(ground.land.threads), pose.width * pose.height, [&](int begin, int end) {
     for (int pixel = begin; pixel < end; ++pixel) {
       if (same_surface(kernel_m[pixel], marched_m[pixel], ground)) continue;

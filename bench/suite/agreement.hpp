@@ -29,11 +29,12 @@ struct CastAgreement {
   double surface = 0;
 };
 
-CastAgreement compare_casts(const Values& kernel_m, const Values& marched_m, const reference::RingedLand& ground,
-                            const Pose& pose);
+CastAgreement compare_casts(const Values& kernel_m, const Values& marched_m,
+                            const reference::RingedLand& ground, const Pose& pose);
 
 /// The marcher can step over a thin crest. Where it and the kernel differ, this marches again with steps 50
 /// times shorter.
-Values arbitrate(const Values& kernel_m, Values marched_m, const reference::RingedLand& ground, const Pose& pose);
+Values arbitrate(const Values& kernel_m, Values marched_m, const reference::RingedLand& ground,
+                 const Pose& pose);
 
 }  // namespace firn::bench

@@ -51,7 +51,9 @@ Values joined(Values first, const Values& second) {
 }
 
 auto to_within(Tolerance tolerance) {
-  return [tolerance](const Values& kernel, const Values& expected) { return compare(kernel, expected, tolerance); };
+  return [tolerance](const Values& kernel, const Values& expected) {
+    return compare(kernel, expected, tolerance);
+  };
 }
 
 Agreement judge_horizons(const Values& kernel, const Values& expected) {
@@ -67,56 +69,78 @@ void add_snow_cases(const Shared& p, std::vector<Case>& cases) {
   const reference::Land& land = p->plain.land;
   const Terrain& terrain = p->rings.terrain;
   const int bearings = static_cast<int>(p->in.snow.horizon_bearings);
-  cases.push_back({"cover", [p, &terrain] { p->surface.cover = complete_cover(p->backend, terrain, p->mapped, p->in.cover); },
-                   [p] { return flatten(p->surface.cover.read()); },
-                   [p, &land] { return flatten(reference::complete_cover(land, p->in.mapped_cover, p->in.cover)); },
-                   to_within({.absolute = 1e-4})});
-  cases.push_back({"shelter", [p, &terrain] { p->shelter_deg = wind_shelter(p->backend, terrain, p->in.snow); },
-                   [p] { return p->shelter_deg.read(); }, [p, &land] { return reference::wind_shelter(land, p->in.snow); },
+  cases.push_back(
+      {"cover",
+       [p, &terrain] { p->surface.cover = complete_cover(p->backend, terrain, p->mapped, p->in.cover); },
+       [p] { return flatten(p->surface.cover.read()); },
+       [p, &land] { return flatten(reference::complete_cover(land, p->in.mapped_cover, p->in.cover)); },
+       to_within({.absolute = 1e-4})});
+  cases.push_back({"shelter",
+                   [p, &terrain] { p->shelter_deg = wind_shelter(p->backend, terrain, p->in.snow); },
+                   [p] { return p->shelter_deg.read(); },
+                   [p, &land] { return reference::wind_shelter(land, p->in.snow); },
                    to_within({.absolute = 0.02, .share = 0.9999})});
-  cases.push_back({"snowfall", [p, &terrain] { p->fallen_m = snowfall(p->backend, terrain, p->shelter_deg, p->in.snow); },
+  cases.push_back({"snowfall",
+                   [p, &terrain] { p->fallen_m = snowfall(p->backend, terrain, p->shelter_deg, p->in.snow); },
                    [p] { return p->fallen_m.read(); },
                    [p, &land] { return reference::snowfall(land, p->shelter_deg.read(), p->in.snow); },
                    to_within({.absolute = 1e-4})});
   cases.push_back({"holding", [p, &terrain] { p->hold_m = holding_depth(p->backend, terrain, p->in.snow); },
-                   [p] { return p->hold_m.read(); }, [p, &land] { return reference::holding_depth(land, p->in.snow); },
+                   [p] { return p->hold_m.read(); },
+                   [p, &land] { return reference::holding_depth(land, p->in.snow); },
                    to_within({.relative = 1e-4})});
-  cases.push_back({"routing",
-                   [p, &terrain] { p->prepared.winter = route_snow(p->backend, terrain, p->fallen_m, p->hold_m, p->in.snow); },
-                   [p] { return p->prepared.winter.depth_m.read(); },
-                   [p, &land] { return reference::route_snow(land, p->fallen_m.read(), p->hold_m.read(), p->in.snow).depth_m; },
-                   to_within({.absolute = 1e-3})});
-  cases.push_back({"insolation",
-                   [p, &terrain, bearings] { p->prepared.exposure = expose_to_sky(p->backend, terrain, p->in.suns, bearings); },
-                   [p] { return joined(p->prepared.exposure.insolation.read(), p->prepared.exposure.sky_view.read()); },
-                   [p, &land, bearings] {
-                     const reference::Exposure exposure = reference::expose_to_sky(land, p->in.suns, bearings);
-                     return joined(exposure.insolation, exposure.sky_view);
-                   },
-                   to_within({.absolute = 0.02, .share = 0.98})});
+  cases.push_back(
+      {"routing",
+       [p, &terrain] {
+         p->prepared.winter = route_snow(p->backend, terrain, p->fallen_m, p->hold_m, p->in.snow);
+       },
+       [p] { return p->prepared.winter.depth_m.read(); },
+       [p, &land] {
+         return reference::route_snow(land, p->fallen_m.read(), p->hold_m.read(), p->in.snow).depth_m;
+       },
+       to_within({.absolute = 1e-3})});
+  cases.push_back(
+      {"insolation",
+       [p, &terrain, bearings] {
+         p->prepared.exposure = expose_to_sky(p->backend, terrain, p->in.suns, bearings);
+       },
+       [p] { return joined(p->prepared.exposure.insolation.read(), p->prepared.exposure.sky_view.read()); },
+       [p, &land, bearings] {
+         const reference::Exposure exposure = reference::expose_to_sky(land, p->in.suns, bearings);
+         return joined(exposure.insolation, exposure.sky_view);
+       },
+       to_within({.absolute = 0.02, .share = 0.98})});
   cases.push_back({"melt",
-                   [p, &terrain] { p->pack = apply_melt(p->backend, terrain, p->prepared, p->surface.cover, p->in.snow, p->in.melt); },
+                   [p, &terrain] {
+                     p->pack = apply_melt(p->backend, terrain, p->prepared, p->surface.cover, p->in.snow,
+                                          p->in.melt);
+                   },
                    [p] { return joined(p->pack.depth_m.read(), p->pack.cover.read()); },
                    [p, &land] {
-                     const reference::Season season =
-                         reference::apply_melt(land, p->prepared.winter.depth_m.read(), p->prepared.exposure.insolation.read(),
-                                               p->surface.cover.read(), p->in.snow, p->in.melt);
+                     const reference::Season season = reference::apply_melt(
+                         land, p->prepared.winter.depth_m.read(), p->prepared.exposure.insolation.read(),
+                         p->surface.cover.read(), p->in.snow, p->in.melt);
                      return joined(season.depth_m, season.cover);
                    },
                    to_within({.absolute = 1e-3})});
 }
 
 void add_view_cases(const Shared& p, std::vector<Case>& cases) {
-  cases.push_back({"shadows",
-                   [p] { p->surface.sun_horizon = horizon_tangents(p->backend, p->rings.terrain, p->in.sun_bearing_rad); },
-                   [p] { return p->surface.sun_horizon.read(); },
-                   [p] { return reference::horizon_tangents(p->plain.land, p->in.sun_bearing_rad); }, judge_horizons});
+  cases.push_back(
+      {"shadows",
+       [p] {
+         p->surface.sun_horizon = horizon_tangents(p->backend, p->rings.terrain, p->in.sun_bearing_rad);
+       },
+       [p] { return p->surface.sun_horizon.read(); },
+       [p] { return reference::horizon_tangents(p->plain.land, p->in.sun_bearing_rad); }, judge_horizons});
   cases.push_back({"cast", [p] { p->distance_m = cast_distances(p->backend, p->rings, p->camera); },
-                   [p] { return p->distance_m.read(); }, [p] { return reference::march(p->plain, p->in.pose); },
+                   [p] { return p->distance_m.read(); },
+                   [p] { return reference::march(p->plain, p->in.pose); },
                    [p](const Values& kernel, const Values& marched) {
                      const Values decided = arbitrate(kernel, marched, p->plain, p->in.pose);
                      const CastAgreement cast = compare_casts(kernel, decided, p->plain, p->in.pose);
-                     return Agreement{cast.surface, compare(kernel, decided, {}).worst, cast.surface >= 0.9995 && cast.skyline >= 0.99};
+                     return Agreement{cast.surface, compare(kernel, decided, {}).worst,
+                                      cast.surface >= 0.9995 && cast.skyline >= 0.99};
                    }});
   cases.push_back({"gbuffer",
                    [p] {
@@ -127,9 +151,10 @@ void add_view_cases(const Shared& p, std::vector<Case>& cases) {
                    [p] { return p->gbuffer.value().bands.read(); },
                    [p] {
                      const Surface& surface = p->surface;
-                     return reference::fill_gbuffer(p->plain, p->in.pose, p->distance_m.read(),
-                                                    {surface.terrain.grids, surface.cover.read(), surface.snow_cover.read(),
-                                                     surface.sky_view.read(), surface.sun, surface.sun_horizon.read()});
+                     return reference::fill_gbuffer(
+                         p->plain, p->in.pose, p->distance_m.read(),
+                         {surface.terrain.grids, surface.cover.read(), surface.snow_cover.read(),
+                          surface.sky_view.read(), surface.sun, surface.sun_horizon.read()});
                    },
                    to_within({.absolute = 2e-3, .relative = 1e-5, .share = 0.999})});
 }
@@ -140,25 +165,33 @@ Values picture_from_heights(const Pipeline& p) {
   const reference::Prepared snow = reference::prepare_snow(land, p.in.snow, p.in.suns);
   const Values gbuffer = reference::fill_gbuffer(
       p.plain, p.in.pose, reference::march(p.plain, p.in.pose),
-      {land.grids, cover, reference::apply_melt(land, snow.winter.depth_m, snow.exposure.insolation, cover, p.in.snow, p.in.melt).cover,
+      {land.grids, cover,
+       reference::apply_melt(land, snow.winter.depth_m, snow.exposure.insolation, cover, p.in.snow, p.in.melt)
+           .cover,
        snow.exposure.sky_view, p.in.light.sun, reference::horizon_tangents(land, p.in.sun_bearing_rad)});
-  return reference::develop(reference::shade_physical(gbuffer, p.in.pose, p.plain.refraction, p.in.light, {}, land.threads),
-                            land.threads);
+  return reference::develop(
+      reference::shade_physical(gbuffer, p.in.pose, p.plain.refraction, p.in.light, {}, land.threads),
+      land.threads);
 }
 
 void add_picture_cases(const Shared& p, std::vector<Case>& cases) {
   const int threads = p->backend.threads;
   const auto picture = [p] { return flatten(p->picture.read()); };
   const auto pixels = [p] { return flatten(p->pixels.read()); };
-  cases.push_back({"depth", [p] { p->picture = shade_depth(p->backend, p->distance_m, 100, 50'000); }, picture,
-                   [p, threads] { return reference::shade_depth(p->distance_m.read(), 100, 50'000, threads); },
-                   to_within({.absolute = 1e-5})});
-  cases.push_back({"relief", [p] { p->picture = shade_relief(p->backend, p->gbuffer.value()); }, picture,
-                   [p, threads] { return reference::shade_relief(p->gbuffer.value().bands.read(), p->in.pose, threads); },
-                   to_within({.absolute = 1e-5})});
-  cases.push_back({"shade", [p] { p->picture = shade_physical(p->backend, p->gbuffer.value(), p->in.light, {}); }, picture,
+  cases.push_back(
+      {"depth", [p] { p->picture = shade_depth(p->backend, p->distance_m, 100, 50'000); }, picture,
+       [p, threads] { return reference::shade_depth(p->distance_m.read(), 100, 50'000, threads); },
+       to_within({.absolute = 1e-5})});
+  cases.push_back(
+      {"relief", [p] { p->picture = shade_relief(p->backend, p->gbuffer.value()); }, picture,
+       [p, threads] { return reference::shade_relief(p->gbuffer.value().bands.read(), p->in.pose, threads); },
+       to_within({.absolute = 1e-5})});
+  cases.push_back({"shade",
+                   [p] { p->picture = shade_physical(p->backend, p->gbuffer.value(), p->in.light, {}); },
+                   picture,
                    [p, threads] {
-                     return reference::shade_physical(p->gbuffer.value().bands.read(), p->in.pose, p->plain.refraction, p->in.light, {}, threads);
+                     return reference::shade_physical(p->gbuffer.value().bands.read(), p->in.pose,
+                                                      p->plain.refraction, p->in.light, {}, threads);
                    },
                    to_within({.absolute = 2e-3, .share = 0.999})});
   cases.push_back({"develop",
@@ -167,13 +200,15 @@ void add_picture_cases(const Shared& p, std::vector<Case>& cases) {
                      for (const float share : {0.25F, 0.75F}) add_pass(p->backend, p->picture, share, sum);
                      p->pixels = develop(p->backend, sum);
                    },
-                   pixels, [picture, threads] { return reference::develop(picture(), threads); }, to_within({.absolute = 1})});
+                   pixels, [picture, threads] { return reference::develop(picture(), threads); },
+                   to_within({.absolute = 1})});
   // Edges of snow and of shadows move by a fraction of a cell.
   cases.push_back({"end-to-end",
                    [earlier = cases] {
                      for (const Case& stage : earlier) stage.run_kernel();
                    },
-                   pixels, [p] { return picture_from_heights(*p); }, to_within({.absolute = 8, .share = 0.95})});
+                   pixels, [p] { return picture_from_heights(*p); },
+                   to_within({.absolute = 8, .share = 0.95})});
 }
 
 }  // namespace

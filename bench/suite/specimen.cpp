@@ -14,7 +14,8 @@ Raster resample(const Raster& source, int cells, float width_m) {
   const Grid grid{cells, cells, {-width_m / 2, -width_m / 2}, width_m / static_cast<float>(cells - 1)};
   Raster raster{grid, std::vector<float>(grid.size())};
   for (int row = 0; row < cells; ++row) {
-    for (int column = 0; column < cells; ++column) raster.at(column, row) = source.sample(grid.position_m(column, row));
+    for (int column = 0; column < cells; ++column)
+      raster.at(column, row) = source.sample(grid.position_m(column, row));
   }
   return raster;
 }
@@ -23,13 +24,17 @@ Raster resample(const Raster& source, int cells, float width_m) {
 Specimen furnish(std::vector<Raster> grids, int width, int height) {
   Specimen specimen{.grids = std::move(grids)};
   const Raster& finest = specimen.grids.front();
-  const auto known_or = [](float other) { return [other](float value) { return is_known(value) ? value : other; }; };
-  const auto summit = static_cast<int>(std::ranges::max_element(finest.values, {}, known_or(-infinity)) - finest.values.begin());
+  const auto known_or = [](float other) {
+    return [other](float value) { return is_known(value) ? value : other; };
+  };
+  const auto summit = static_cast<int>(std::ranges::max_element(finest.values, {}, known_or(-infinity)) -
+                                       finest.values.begin());
   const float top_m = finest.values[summit];
   if (!is_known(top_m)) throw InputError("the grid holds no known height; check --grid");
   const float relief_m = top_m - std::ranges::min(finest.values, {}, known_or(infinity));
   const Vec2 eye_m = finest.grid.position_m(finest.grid.columns / 20, finest.grid.rows / 8);
-  const Vec2 ahead_m = finest.grid.position_m(summit % finest.grid.columns, summit / finest.grid.columns) - eye_m;
+  const Vec2 ahead_m =
+      finest.grid.position_m(summit % finest.grid.columns, summit / finest.grid.columns) - eye_m;
   const float eye_height_m = larger(top_m - relief_m / 2, finest.sample(eye_m) + relief_m / 20);
   specimen.pose = {.position_m = {eye_m.x, eye_m.y, eye_height_m},
                    .heading_deg = degrees(std::atan2(ahead_m.x, ahead_m.y)),
@@ -40,10 +45,12 @@ Specimen furnish(std::vector<Raster> grids, int width, int height) {
                    .height = height};
   for (const Raster& raster : specimen.grids) {
     const bool coarsest = &raster == &specimen.grids.back();
-    specimen.ring_outer_m.push_back(coarsest ? raster.grid.cell_m * static_cast<float>(raster.grid.columns + raster.grid.rows)
+    specimen.ring_outer_m.push_back(coarsest ? raster.grid.cell_m *
+                                                   static_cast<float>(raster.grid.columns + raster.grid.rows)
                                              : 1.3F * length(ahead_m));
     for (const float height_m : raster.values) {
-      specimen.mapped_cover.push_back({smoothstep(top_m - 0.4F * relief_m, top_m - 0.3F * relief_m, height_m), unknown, 0, 0});
+      specimen.mapped_cover.push_back(
+          {smoothstep(top_m - 0.4F * relief_m, top_m - 0.3F * relief_m, height_m), unknown, 0, 0});
     }
   }
   specimen.melt.snowline_m = top_m - 0.55F * relief_m;
@@ -67,13 +74,16 @@ Specimen made_specimen(int cells, int width, int height, int threads) {
 
 Specimen specimen_from_file(const std::string& path, int columns, float cell_m, int width, int height) {
   std::ifstream file(path, std::ios::binary);
-  if (!file || !std::filesystem::is_regular_file(path)) throw InputError("cannot read " + path + "; check --grid");
+  if (!file || !std::filesystem::is_regular_file(path))
+    throw InputError("cannot read " + path + "; check --grid");
   const std::size_t row_bytes = sizeof(float) * columns;
   const std::size_t bytes = std::filesystem::file_size(path);
   if (columns < 2 || bytes % row_bytes != 0 || bytes < 2 * row_bytes) {
-    throw InputError(path + " is not rows of " + std::to_string(columns) + " float32 values; give its width with --cells");
+    throw InputError(path + " is not rows of " + std::to_string(columns) +
+                     " float32 values; give its width with --cells");
   }
-  Raster raster{{columns, static_cast<int>(bytes / row_bytes), {}, cell_m}, std::vector<float>(bytes / sizeof(float))};
+  Raster raster{{columns, static_cast<int>(bytes / row_bytes), {}, cell_m},
+                std::vector<float>(bytes / sizeof(float))};
   for (int row = raster.grid.rows - 1; row >= 0; --row) {
     file.read(reinterpret_cast<char*>(&raster.at(0, row)), static_cast<std::streamsize>(row_bytes));
   }

@@ -21,8 +21,9 @@ Vec3 single(double x, double y, double z) {
 
 double lowest_k1(const Pose& pose) {
   // r (1 + k1 r²) peaks where k1 r_distorted² = −4/27. Newton's method needs a little room below that.
-  const double corner = pixel_angle_rad(pose) * std::hypot(pose.width / 2.0 + std::abs(pose.centre_shift_px.x),
-                                                           pose.height / 2.0 + std::abs(pose.centre_shift_px.y));
+  const double corner =
+      pixel_angle_rad(pose) * std::hypot(pose.width / 2.0 + std::abs(pose.centre_shift_px.x),
+                                         pose.height / 2.0 + std::abs(pose.centre_shift_px.y));
   return -0.145 / (corner * corner);
 }
 
@@ -37,7 +38,8 @@ Camera::Camera(const Pose& pose)
       rad_per_px(static_cast<float>(pixel_angle_rad(pose))),
       k1(static_cast<float>(pose.k1)) {
   if (!panorama && pose.k1 < lowest_k1(pose)) {
-    throw InputError("k1 = " + std::to_string(pose.k1) + " folds the corners of this lens over; keep k1 above " +
+    throw InputError("k1 = " + std::to_string(pose.k1) +
+                     " folds the corners of this lens over; keep k1 above " +
                      std::to_string(lowest_k1(pose)) + ", or narrow hfov");
   }
   const double heading = radians(pose.heading_deg);
@@ -74,7 +76,8 @@ FieldOfView field_of_view(const Camera& camera) {
     const Vec2 at_px = camera.project({0, 0, pole});
     const bool across = camera.panorama || (at_px.x >= -1 && at_px.x <= width + 1);
     if (across && at_px.y >= -1 && at_px.y <= height + 1) {
-      field = {-pi, pi, std::min(field.lowest_rad, pole * pi / 2), std::max(field.highest_rad, pole * pi / 2)};
+      field = {-pi, pi, std::min(field.lowest_rad, pole * pi / 2),
+               std::max(field.highest_rad, pole * pi / 2)};
     }
   }
   // An image that looks backwards over a pole, or all the way round, spans every bearing.

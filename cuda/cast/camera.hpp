@@ -14,9 +14,9 @@ struct Pose {
   double hfov_deg = 40;    ///< the focal length is (width / 2) / tan(hfov / 2)
   int width = 0;
   int height = 0;
-  double k1 = 0;          ///< a ray at tangent r from the axis lands at r (1 + k1 r²)
+  double k1 = 0;           ///< a ray at tangent r from the axis lands at r (1 + k1 r²)
   Vec2 centre_shift_px{};  ///< the principal point, from the middle of the image
-  bool panorama = false;  ///< heading and elevation are linear in x and y; roll and k1 do not apply
+  bool panorama = false;   ///< heading and elevation are linear in x and y; roll and k1 do not apply
 };
 
 struct Camera {

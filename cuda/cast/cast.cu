@@ -62,7 +62,8 @@ struct PixelCaster {
         const float twist = height_m[index + grid.columns + 1] - corner_m - along_x - along_y;
         const float slope_x = along_x + twist * within.y;
         const float c = ray.height_m(t) - corner_m - slope_x * within.x - along_y * within.y;
-        const float b = ray.climb + 2 * ray.lift * t - slope_x * step.x - (along_y + twist * within.x) * step.y;
+        const float b =
+            ray.climb + 2 * ray.lift * t - slope_x * step.x - (along_y + twist * within.x) * step.y;
         const float a = ray.lift - twist * step.x * step.y;
         if (c <= 0) return Outcome::underground;
         const float closing = sqrtf(b * b - 4 * a * c) - b;  // the first root is 2c / closing
@@ -96,7 +97,8 @@ struct PixelCaster {
     const Vec2 step_m{copysignf(larger(least_step, fabsf(direction.x)), direction.x),
                       copysignf(larger(least_step, fabsf(direction.y)), direction.y)};
     const float level_squared = dot(step_m, step_m);
-    const Ray ray{step_m, sqrtf(level_squared), camera.position_m.z, direction.z, level_squared * drop_per_m2};
+    const Ray ray{step_m, sqrtf(level_squared), camera.position_m.z, direction.z,
+                  level_squared * drop_per_m2};
     const float rise = rise_of(ray.climb, ray.level);
     const int wedge = turns.holding(turn_of(step_m.x * ahead.y - step_m.y * ahead.x, dot(step_m, ahead)));
     int segment = starts[rises.holding(rise) * turns.count + wedge];
@@ -115,7 +117,9 @@ struct PixelCaster {
     return sinks_below_sea_level ? unknown : infinity;
   }
 
-  FIRN_KERNEL void operator()(int pixel) const { distance_m[pixel] = cast(camera.ray(camera.centre_of(pixel))); }
+  FIRN_KERNEL void operator()(int pixel) const {
+    distance_m[pixel] = cast(camera.ray(camera.centre_of(pixel)));
+  }
 };
 
 }  // namespace

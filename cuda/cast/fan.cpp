@@ -17,7 +17,8 @@ Steps steps_over(float first, float last, float size) {
   // The margin keeps every pixel's ray inside, whatever the rounding.
   const float margin = size / 4;
   const float span = last - first + 2 * margin;
-  const int count = std::clamp(static_cast<int>(std::ceil(span / std::min(size, widest_step))), 1, most_steps);
+  const int count =
+      std::clamp(static_cast<int>(std::ceil(span / std::min(size, widest_step))), 1, most_steps);
   return {first - margin, static_cast<float>(count) / span, count};
 }
 
@@ -26,7 +27,9 @@ float turn_at(float bearing_rad) {
   return turn_of(std::sin(bearing_rad), std::cos(bearing_rad));
 }
 
-float rise_at(float elevation_rad) { return rise_of(std::sin(elevation_rad), std::abs(std::cos(elevation_rad))); }
+float rise_at(float elevation_rad) {
+  return rise_of(std::sin(elevation_rad), std::abs(std::cos(elevation_rad)));
+}
 
 Vec2 direction_of(float turn, Vec2 ahead) {
   turn = std::remainder(turn, 4.0F);
@@ -62,7 +65,8 @@ std::vector<Ring> rings_around(const RingedTerrain& ground, Vec3 camera_m) {
   }
   std::vector<Ring> rings;
   for (const Grid& grid : ground.terrain.grids) {
-    rings.push_back({grid, grid.to_cells(horizontal(camera_m)), 1 / grid.cell_m, ground.outer_m[rings.size()]});
+    rings.push_back(
+        {grid, grid.to_cells(horizontal(camera_m)), 1 / grid.cell_m, ground.outer_m[rings.size()]});
   }
   return rings;
 }
@@ -72,8 +76,10 @@ Fan plan_fan(const RingedTerrain& ground, const Camera& camera) {
   Fan fan;
   fan.rings = rings_around(ground, camera.position_m);
   fan.ahead = bearing_vector(camera.heading_rad);
-  fan.turns = steps_over(turn_at(field.left_rad), turn_at(field.right_rad), pixels_per_wedge * camera.rad_per_px);
-  fan.rises = steps_over(rise_at(field.lowest_rad), rise_at(field.highest_rad), pixels_per_bin * camera.rad_per_px);
+  fan.turns =
+      steps_over(turn_at(field.left_rad), turn_at(field.right_rad), pixels_per_wedge * camera.rad_per_px);
+  fan.rises =
+      steps_over(rise_at(field.lowest_rad), rise_at(field.highest_rad), pixels_per_bin * camera.rad_per_px);
   constexpr float overlap = 1e-6F;  // of neighbouring wedges: more than the rounding of a ray's turn
   for (int wedge = 0; wedge < fan.turns.count; ++wedge) {
     const Vec2 left = direction_of(fan.turns.start_of(wedge) - overlap, fan.ahead);

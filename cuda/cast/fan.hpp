@@ -25,7 +25,9 @@ struct Steps {
   [[nodiscard]] FIRN_SHARED int holding(float value) const {
     return static_cast<int>(clamped((value - first) * per_unit, 0.0F, static_cast<float>(count - 1)));
   }
-  [[nodiscard]] FIRN_SHARED float start_of(int step) const { return first + static_cast<float>(step) / per_unit; }
+  [[nodiscard]] FIRN_SHARED float start_of(int step) const {
+    return first + static_cast<float>(step) / per_unit;
+  }
 };
 
 struct Segment {

@@ -30,7 +30,8 @@ struct SurfaceSampler {
       const float share = missing * saturate((grids[level].inset(cells) + 0.01F) / blend_cells);
       missing -= share;
       const float weight = share / (1 - missing);  // of a running mean
-      sample = {mix(sample.cover, spot.read(cover), weight), mix(sample.snow_cover, spot.read(snow_cover), weight),
+      sample = {mix(sample.cover, spot.read(cover), weight),
+                mix(sample.snow_cover, spot.read(snow_cover), weight),
                 mix(sample.sky_view, spot.read(sky_view), weight),
                 mix(sample.sun_horizon, spot.read(sun_horizon), weight)};
     }
@@ -63,7 +64,8 @@ struct GBufferFiller {
     const float north_m = ground.at(position_m + Vec2{0, reach_m});
     const Vec2 gradient =
         Vec2{difference(west_m, ground_m, east_m), difference(south_m, ground_m, north_m)} * (1 / reach_m);
-    const float curvature = (west_m - here_m + (east_m - here_m) + (south_m - here_m) + (north_m - here_m)) / square(reach_m);
+    const float curvature =
+        (west_m - here_m + (east_m - here_m) + (south_m - here_m) + (north_m - here_m)) / square(reach_m);
     const Vec3 normal = normal_of(gradient);
     out.at(Band::height_m, pixel) = ground_m;
     out.at(Band::normal_x, pixel) = normal.x;
@@ -72,7 +74,8 @@ struct GBufferFiller {
     out.at(Band::curvature_per_m, pixel) = is_known(curvature) ? curvature : 0;
 
     // Level ground falls straight down the image.
-    const Vec3 downhill = unit({-gradient.x, -gradient.y, -dot(gradient, gradient) - 1e-6F}) * (4 * camera.rad_per_px);
+    const Vec3 downhill =
+        unit({-gradient.x, -gradient.y, -dot(gradient, gradient) - 1e-6F}) * (4 * camera.rad_per_px);
     const Vec2 fall_px = camera.project(direction + downhill) - camera.project(direction - downhill);
     const Vec2 fall = length(fall_px) > 0 ? fall_px * (1 / length(fall_px)) : Vec2{0, 1};
     out.at(Band::fall_x, pixel) = fall.x;
@@ -88,8 +91,8 @@ struct GBufferFiller {
     out.at(Band::snow_cover, pixel) = sample.snow_cover;
     out.at(Band::sky_view, pixel) = sample.sky_view;
     const Vec3 local_sun = sun_at(sun, offset_m);
-    const float clearance_rad =
-        quick_atan(local_sun.z / larger(1e-6F, length(horizontal(local_sun)))) - quick_atan(sample.sun_horizon);
+    const float clearance_rad = quick_atan(local_sun.z / larger(1e-6F, length(horizontal(local_sun)))) -
+                                quick_atan(sample.sun_horizon);
     out.at(Band::sun_visibility, pixel) = smoothstep(-sun_radius_rad, sun_radius_rad, clearance_rad);
   }
 
@@ -113,12 +116,19 @@ struct GBufferFiller {
 GBuffer fill_gbuffer(const Backend& backend, const RingedTerrain& ground, const Camera& camera,
                      const Buffer<float>& distance_m, const Surface& surface) {
   const Buffer<Ring> rings(backend, rings_around(ground, camera.position_m));
-  GBuffer gbuffer{camera, ground.refraction, {backend, static_cast<std::size_t>(camera.pixels()) * band_count}};
-  const SurfaceSampler sampler{surface.terrain.grid_table, surface.cover, surface.snow_cover, surface.sky_view,
-                               surface.sun_horizon};
+  GBuffer gbuffer{
+      camera, ground.refraction, {backend, static_cast<std::size_t>(camera.pixels()) * band_count}};
+  const SurfaceSampler sampler{surface.terrain.grid_table, surface.cover, surface.snow_cover,
+                               surface.sky_view, surface.sun_horizon};
   launch(backend, "fill G-buffer", camera.pixels(),
-         GBufferFiller{camera, distance_m, ground.terrain.height_m, rings, drop_per_m2(ground.refraction), sampler,
-                       surface.sun, {gbuffer.bands, camera.pixels()}});
+         GBufferFiller{camera,
+                       distance_m,
+                       ground.terrain.height_m,
+                       rings,
+                       drop_per_m2(ground.refraction),
+                       sampler,
+                       surface.sun,
+                       {gbuffer.bands, camera.pixels()}});
   return gbuffer;
 }
 

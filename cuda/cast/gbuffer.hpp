@@ -55,7 +55,7 @@ FIRN_SHARED Vec3 sun_at(Vec3 sun, Vec2 offset_m) {
 
 /// Shape comes from the rings that were cast. The surface's fields come from its finest grid with data,
 /// blended at its edge; ground outside them all is open, sunlit and bare.
-FIRN_STAGE(fill_gbuffer, GBuffer(const Backend&, const RingedTerrain&, const Camera&, const Buffer<float>& distance_m,
-                                 const Surface&));
+FIRN_STAGE(fill_gbuffer, GBuffer(const Backend&, const RingedTerrain&, const Camera&,
+                                 const Buffer<float>& distance_m, const Surface&));
 
 }  // namespace firn

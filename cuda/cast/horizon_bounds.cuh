@@ -34,9 +34,9 @@ struct SegmentBounder {
         const Vec2 upper_m{height_m[index + grid.columns], height_m[index + grid.columns + 1]};
         const Vec2 bottom_m = mix(lower_m, upper_m, bottom);
         const Vec2 top_m = mix(lower_m, upper_m, top);
-        highest_m = larger(highest_m,
-                           larger(larger(mix(bottom_m.x, bottom_m.y, left), mix(bottom_m.x, bottom_m.y, right)),
-                                  larger(mix(top_m.x, top_m.y, left), mix(top_m.x, top_m.y, right))));
+        highest_m = larger(
+            highest_m, larger(larger(mix(bottom_m.x, bottom_m.y, left), mix(bottom_m.x, bottom_m.y, right)),
+                              larger(mix(top_m.x, top_m.y, left), mix(top_m.x, top_m.y, right))));
       }
     }
     return highest_m;
@@ -67,8 +67,8 @@ struct SegmentBounder {
     const Vec2 most{larger(wedge.left.x, wedge.right.x), larger(wedge.left.y, wedge.right.y)};
     const Vec2 low{larger(0.0F, ring.camera_cells.x + smaller(least.x * inner, least.x * outer)),
                    larger(0.0F, ring.camera_cells.y + smaller(least.y * inner, least.y * outer))};
-    const Vec2 high = ring.camera_cells + Vec2{larger(most.x * inner, most.x * outer),
-                                               larger(most.y * inner, most.y * outer)};
+    const Vec2 high = ring.camera_cells +
+                      Vec2{larger(most.x * inner, most.x * outer), larger(most.y * inner, most.y * outer)};
     float highest_m = -infinity;
     if (high.x >= 0 && high.y >= 0 && ring.grid.inset(low) >= 0) {
       constexpr float small_box_cells = 5;  // width plus height

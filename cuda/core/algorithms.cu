@@ -75,16 +75,16 @@ Buffer<float> running_maximum(const Backend& backend, const Buffer<float>& value
   Buffer<float> maxima(backend, values.size());
   const auto rows = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), RowOf{row_length});
   with_policy(backend, [&](auto policy) {
-    return thrust::inclusive_scan_by_key(policy, rows, rows + values.size(), first_of(values), first_of(maxima),
-                                         SameRow{}, Larger{});
+    return thrust::inclusive_scan_by_key(policy, rows, rows + values.size(), first_of(values),
+                                         first_of(maxima), SameRow{}, Larger{});
   });
   return maxima;
 }
 
 double exact_sum(const Backend& backend, const Buffer<float>& values) {
   const long long sum = with_policy(backend, [&](auto policy) {
-    return thrust::transform_reduce(policy, first_of(values), first_of(values) + values.size(), ToFixedPoint{},
-                                    0LL, Adder{});
+    return thrust::transform_reduce(policy, first_of(values), first_of(values) + values.size(),
+                                    ToFixedPoint{}, 0LL, Adder{});
   });
   return static_cast<double>(sum) / fixed_point_units;
 }

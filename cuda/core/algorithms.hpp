@@ -1,4 +1,5 @@
-// Scans, sorts and reductions. They are gathered here because each file that includes Thrust is slow to compile.
+// Scans, sorts and reductions. They are gathered here because each file that includes Thrust is slow to
+// compile.
 #pragma once
 
 #include "cuda/core/buffer.hpp"

@@ -14,7 +14,8 @@ namespace firn::FIRN_TARGET {
 /// threads wrote before their own decrements.
 FIRN_KERNEL int count_down(int& counter) {
 #ifdef __CUDACC__
-  return cuda::atomic_ref<int, cuda::thread_scope_device>(counter).fetch_sub(1, cuda::memory_order_acq_rel) - 1;
+  return cuda::atomic_ref<int, cuda::thread_scope_device>(counter).fetch_sub(1, cuda::memory_order_acq_rel) -
+         1;
 #else
   return std::atomic_ref<int>(counter).fetch_sub(1, std::memory_order_acq_rel) - 1;
 #endif

@@ -57,9 +57,10 @@ Backend choose_backend(std::string_view name, int threads, int local_rank) {
   }
   if (survey.devices.empty()) {
     if (name == "auto") return backend;
-    throw InputError(built_with_cuda ? "--backend cuda found no GPU; run where there is one, or pass --backend cpu"
-                                     : "this firn was built without CUDA; rebuild with nvcc on the PATH, or "
-                                       "pass --backend cpu");
+    throw InputError(built_with_cuda
+                         ? "--backend cuda found no GPU; run where there is one, or pass --backend cpu"
+                         : "this firn was built without CUDA; rebuild with nvcc on the PATH, or "
+                           "pass --backend cpu");
   }
   backend.target = Target::cuda;
   backend.device = local_rank % static_cast<int>(survey.devices.size());

@@ -66,7 +66,8 @@ inline void require_cuda(cudaError_t status, const char* step) {
 inline constexpr int threads_per_block = 128;
 
 template <class Kernel>
-__global__ void __launch_bounds__(threads_per_block, 1) run_items(int count, const __grid_constant__ Kernel kernel) {
+__global__ void __launch_bounds__(threads_per_block, 1)
+    run_items(int count, const __grid_constant__ Kernel kernel) {
   const unsigned item = blockIdx.x * threads_per_block + threadIdx.x;
   if (item < static_cast<unsigned>(count)) kernel(static_cast<int>(item));
 }

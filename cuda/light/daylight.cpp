@@ -67,7 +67,8 @@ Daylight make_daylight(const AirModel& air, Vec3 sun, float subject_height_m) {
 
   // Sunlit snow comes out just under white. Night stays dark.
   constexpr float darkest_metered = 2e-4F;
-  const float on_snow = 0.8F * luminance(light.sunlight(subject_height_m, sun.z)) + 1.5F * luminance(light.skylight);
+  const float on_snow =
+      0.8F * luminance(light.sunlight(subject_height_m, sun.z)) + 1.5F * luminance(light.skylight);
   light.exposure = 1.15F / std::max(darkest_metered, on_snow);
   return light;
 }

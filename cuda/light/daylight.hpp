@@ -55,7 +55,8 @@ struct Daylight {
     const Rgb aerosol = aerosol_per_m * aerosol_path_m;
     const Rgb depth = molecular + aerosol + grey(1e-12F);
     const Rgb source =
-        (molecular * sun_on_molecules * molecular_phase + aerosol * sun_on_aerosol * aerosol_phase) / depth + ambient;
+        (molecular * sun_on_molecules * molecular_phase + aerosol * sun_on_aerosol * aerosol_phase) / depth +
+        ambient;
     const Rgb transmittance = transmittance_of(depth);
     return {transmittance, source * (grey(1) - transmittance)};
   }

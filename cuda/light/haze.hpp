@@ -8,7 +8,8 @@ namespace firn {
 /// The length of sea-level air that holds as much as the line of sight between two heights, `length_m` apart.
 /// On a curved earth that line sags by drop × s (length − s). Each piece of it is the closed form for a
 /// straight line, d (e^(−h₀/H) − e^(−h₁/H)) H / (h₁ − h₀), times the effect of the piece's own mean sag.
-FIRN_SHARED float weighted_path_m(float from_m, float to_m, float length_m, float scale_height_m, float drop) {
+FIRN_SHARED float weighted_path_m(float from_m, float to_m, float length_m, float scale_height_m,
+                                  float drop) {
   constexpr float longest_piece_m = 25'000;
   const int pieces = 1 + static_cast<int>(length_m / longest_piece_m);
   const float share = 1 / static_cast<float>(pieces);

@@ -37,7 +37,8 @@ std::vector<Vec3> sum_suns_above(const std::vector<SunSample>& suns, int bearing
   for (const SunSample& sun : suns) on_flat_ground += sun.weight * std::sin(sun.elevation_rad);
   std::vector<Vec3> sums(static_cast<std::size_t>(bearings) * elevation_bins);
   for (const SunSample& sun : suns) {
-    const auto nearest = static_cast<int>(std::lround(sun.bearing_rad / (2 * pi) * static_cast<float>(bearings)));
+    const auto nearest =
+        static_cast<int>(std::lround(sun.bearing_rad / (2 * pi) * static_cast<float>(bearings)));
     const int bearing = (nearest % bearings + bearings) % bearings;
     const Vec3 light =
         direction_at(sun.bearing_rad, sun.elevation_rad) * static_cast<float>(sun.weight / on_flat_ground);
@@ -67,8 +68,8 @@ struct ExposureAdder {
     const float tangent = larger(larger(0.0F, -facing / normal.z), horizon.tangent(node.column, node.row));
     const float elevation_rad = quick_atan(tangent);
     const float cosine_squared = 1 / (1 + square(tangent));
-    sky_view[node.index] +=
-        bearing_share * (normal.z * cosine_squared + facing * (pi / 2 - elevation_rad - tangent * cosine_squared));
+    sky_view[node.index] += bearing_share * (normal.z * cosine_squared +
+                                             facing * (pi / 2 - elevation_rad - tangent * cosine_squared));
     const int bin = floor_to_int(elevation_rad * bins_per_rad + 0.5F);
     insolation[node.index] += larger(dot(normal, suns_above[first_bin + bin]), 0.0F);
   }
@@ -91,7 +92,8 @@ SkyExposure expose_to_sky(const Backend& backend, const Terrain& terrain, const 
                           int bearings) {
   const Buffer<Vec3> suns_above(backend, sum_suns_above(suns, bearings));
   const float bearing_share = 1 / static_cast<float>(bearings);
-  SkyExposure exposure{filled(backend, terrain.height_m.size(), 0.0F), filled(backend, terrain.height_m.size(), 0.0F)};
+  SkyExposure exposure{filled(backend, terrain.height_m.size(), 0.0F),
+                       filled(backend, terrain.height_m.size(), 0.0F)};
   for (int level = 0; level < terrain.grid_table.size(); ++level) {
     const Grid& grid = terrain.grids[level];
     Buffer<Vec3> normals(backend, grid.size());
@@ -99,8 +101,9 @@ SkyExposure expose_to_sky(const Backend& backend, const Terrain& terrain, const 
     HorizonSweep sweep(backend, terrain, level);
     for (int bearing = 0; bearing < bearings; ++bearing) {
       launch(backend, "add exposure", grid.size(),
-             ExposureAdder{sweep.towards(2 * pi * bearing_share * static_cast<float>(bearing)), normals, suns_above,
-                           bearing * elevation_bins, bearing_share, exposure.insolation, exposure.sky_view});
+             ExposureAdder{sweep.towards(2 * pi * bearing_share * static_cast<float>(bearing)), normals,
+                           suns_above, bearing * elevation_bins, bearing_share, exposure.insolation,
+                           exposure.sky_view});
     }
   }
   return exposure;

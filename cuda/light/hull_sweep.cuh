@@ -1,7 +1,7 @@
-// Horizons towards one bearing in linear time (after Dozier 1981). Parallel lines cross a grid, one cell apart.
-// Walking away from the bearing, a point's horizon is its neighbour on the upper convex hull of the points
-// behind it. Subtracting s²/2R' from the heights, s the distance along the line, makes that exact on a curved
-// earth. A cell takes the mean of the two lines beside it.
+// Horizons towards one bearing in linear time (after Dozier 1981). Parallel lines cross a grid, one cell
+// apart. Walking away from the bearing, a point's horizon is its neighbour on the upper convex hull of the
+// points behind it. Subtracting s²/2R' from the heights, s the distance along the line, makes that exact on a
+// curved earth. A cell takes the mean of the two lines beside it.
 #pragma once
 
 #include "cuda/light/horizon.hpp"

@@ -51,7 +51,8 @@ struct PhysicalShader {
   [[nodiscard]] FIRN_KERNEL Rgb leaving_ground(int pixel, Vec3 direction, float distance_m) const {
     const Vec3 normal = gbuffer.normal(pixel);
     const Vec2 offset_m = horizontal(direction) * distance_m;
-    const float footprint_m = distance_m * camera.rad_per_px / sqrtf(larger(0.1F, fabsf(dot(normal, direction))));
+    const float footprint_m =
+        distance_m * camera.rad_per_px / sqrtf(larger(0.1F, fabsf(dot(normal, direction))));
     const Rgb colour = albedo(pixel, normal, horizontal(camera.position_m) + offset_m, footprint_m);
 
     const Vec3 sun = sun_at(light.sun, offset_m);
@@ -71,10 +72,12 @@ struct PhysicalShader {
     return mix(diffuse, light.sky(0, mirrored), water * (0.02F + 0.98F * square(square(grazing)) * grazing));
   }
 
-  [[nodiscard]] FIRN_KERNEL Rgb through_air(Rgb leaving, Vec3 direction, float distance_m, float height_m) const {
+  [[nodiscard]] FIRN_KERNEL Rgb through_air(Rgb leaving, Vec3 direction, float distance_m,
+                                            float height_m) const {
     const float eye_m = camera.position_m.z;
-    const Veil veil = light.veil(direction, weighted_path_m(eye_m, height_m, distance_m, molecular_height_m, drop),
-                                 weighted_path_m(eye_m, height_m, distance_m, light.aerosol_height_m, drop));
+    const Veil veil =
+        light.veil(direction, weighted_path_m(eye_m, height_m, distance_m, molecular_height_m, drop),
+                   weighted_path_m(eye_m, height_m, distance_m, light.aerosol_height_m, drop));
     return leaving * veil.transmittance + veil.glow;
   }
 
@@ -87,7 +90,8 @@ struct PhysicalShader {
                          gbuffer.at(Band::height_m, pixel));
     }
     // Unknown ground is a featureless grey, hazed as if it lay at sea level.
-    const float to_sea_level_m = smaller(200'000.0F, fabsf(camera.position_m.z) / larger(1e-6F, -direction.z));
+    const float to_sea_level_m =
+        smaller(200'000.0F, fabsf(camera.position_m.z) / larger(1e-6F, -direction.z));
     return through_air(grey(0.06F / light.exposure), direction, to_sea_level_m, 0);
   }
 
@@ -100,8 +104,12 @@ Buffer<Rgb> shade_physical(const Backend& backend, const GBuffer& gbuffer, const
                            const Materials& materials) {
   Buffer<Rgb> radiance(backend, gbuffer.camera.pixels());
   launch(backend, "shade physical", radiance.size(),
-         PhysicalShader{{gbuffer.bands, gbuffer.camera.pixels()}, gbuffer.camera, drop_per_m2(gbuffer.refraction),
-                        light, materials, radiance});
+         PhysicalShader{{gbuffer.bands, gbuffer.camera.pixels()},
+                        gbuffer.camera,
+                        drop_per_m2(gbuffer.refraction),
+                        light,
+                        materials,
+                        radiance});
   return radiance;
 }
 

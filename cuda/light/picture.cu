@@ -64,11 +64,13 @@ struct Developer {
 Buffer<Rgb> shade_relief(const Backend& backend, const GBuffer& gbuffer) {
   Buffer<Rgb> picture(backend, gbuffer.camera.pixels());
   const Vec3 lamp = direction_at(gbuffer.camera.heading_rad - 110 * rad_per_deg, 45 * rad_per_deg);
-  launch(backend, "shade relief", picture.size(), ReliefShader{{gbuffer.bands, picture.size()}, lamp, picture});
+  launch(backend, "shade relief", picture.size(),
+         ReliefShader{{gbuffer.bands, picture.size()}, lamp, picture});
   return picture;
 }
 
-Buffer<Rgb> shade_depth(const Backend& backend, const Buffer<float>& distance_m, float nearest_m, float farthest_m) {
+Buffer<Rgb> shade_depth(const Backend& backend, const Buffer<float>& distance_m, float nearest_m,
+                        float farthest_m) {
   Buffer<Rgb> picture(backend, distance_m.size());
   launch(backend, "shade depth", picture.size(),
          DepthShader{distance_m, nearest_m, 1 / larger(1e-3F, logf(farthest_m / nearest_m)), picture});

@@ -33,7 +33,8 @@ FIRN_STAGE(shade_physical, Buffer<Rgb>(const Backend&, const GBuffer&, const Day
 FIRN_STAGE(shade_relief, Buffer<Rgb>(const Backend&, const GBuffer&));
 
 /// Distance as lightness on a logarithmic scale: the nearest ground is white, and the sky black.
-FIRN_STAGE(shade_depth, Buffer<Rgb>(const Backend&, const Buffer<float>& distance_m, float nearest_m, float farthest_m));
+FIRN_STAGE(shade_depth,
+           Buffer<Rgb>(const Backend&, const Buffer<float>& distance_m, float nearest_m, float farthest_m));
 
 /// Adds `share` of a pass to a picture. An empty picture starts from black.
 FIRN_STAGE(add_pass, void(const Backend&, const Buffer<Rgb>& pass, float share, Buffer<Rgb>& picture));

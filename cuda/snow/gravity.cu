@@ -1,6 +1,6 @@
-// Snow that slides. Flow to strictly lower cells has no cycles, so a cell can gather from its donors, in a fixed
-// order, once they are all done; that equals a pass over the cells sorted by height. It takes one launch: the
-// thread that finishes a cell's last donor goes on with that cell, so no thread waits.
+// Snow that slides. Flow to strictly lower cells has no cycles, so a cell can gather from its donors, in a
+// fixed order, once they are all done; that equals a pass over the cells sorted by height. It takes one
+// launch: the thread that finishes a cell's last donor goes on with that cell, so no thread waits.
 #include "cuda/core/algorithms.hpp"
 #include "cuda/core/atomics.cuh"
 #include "cuda/snow/snow.hpp"
@@ -12,7 +12,7 @@ namespace {
 struct HoldFinder {
   Ground ground;
   SnowModel model;
-  int stride;  ///< cells between the samples of the local mean
+  int stride;   ///< cells between the samples of the local mean
   int samples;  ///< to each side
   float depth_scale;
   View<float> hold_m;
@@ -38,8 +38,9 @@ struct HoldFinder {
     const Node node(ground.grid, item);
     const float slope_deg = slope_deg_of(ground.gradient(node.column, node.row));
     const float gully = saturate(below_local_mean_m(node.column, node.row) * depth_scale);
-    hold_m[node.index] = larger(model.hold_min_m, model.hold_level_m * expf(-model.hold_decay_per_deg * slope_deg)) *
-                         (1 + model.gully_gain * gully);
+    hold_m[node.index] =
+        larger(model.hold_min_m, model.hold_level_m * expf(-model.hold_decay_per_deg * slope_deg)) *
+        (1 + model.gully_gain * gully);
   }
 };
 
@@ -81,7 +82,8 @@ struct DonorFinder {
     for (int neighbour = 0; neighbour < neighbours; ++neighbour) {
       const int column = node.column + column_step(neighbour);
       const int row = node.row + row_step(neighbour);
-      if (ground.node(column, row) > ground.height_m[node.index] && interior[row * ground.grid.columns + column] != 0) {
+      if (ground.node(column, row) > ground.height_m[node.index] &&
+          interior[row * ground.grid.columns + column] != 0) {
         bits |= 1U << neighbour;
         ++count;
       }
@@ -106,7 +108,9 @@ struct Router {
   [[nodiscard]] FIRN_KERNEL int step(int neighbour) const {
     return row_step(neighbour) * ground.grid.columns + column_step(neighbour);
   }
-  [[nodiscard]] FIRN_KERNEL float height_m(int cell) const { return ground.height_m[ground.grid.first + cell]; }
+  [[nodiscard]] FIRN_KERNEL float height_m(int cell) const {
+    return ground.height_m[ground.grid.first + cell];
+  }
 
   /// Settles a cell, and puts the receivers that it frees on the list that starts at `ready`.
   FIRN_KERNEL void settle(int cell, int& ready) const {
@@ -170,11 +174,16 @@ struct Accountant {
     const float kept_m = smaller(load_m, routed.hold_m[index]);
     const bool pit = !is_known(routed.passed_per_drop[cell]);
     switch (account) {
-      case Account::fallen: return routed.fallen_m[index];
-      case Account::held: return routed.depth_m[index];
-      case Account::left_grid: return routed.interior[cell] == 0 ? load_m - kept_m : 0;
-      case Account::lost_in_pits: return pit ? load_m - routed.depth_m[index] : 0;
-      default: return pit ? 0 : kept_m - routed.depth_m[index];
+      case Account::fallen:
+        return routed.fallen_m[index];
+      case Account::held:
+        return routed.depth_m[index];
+      case Account::left_grid:
+        return routed.interior[cell] == 0 ? load_m - kept_m : 0;
+      case Account::lost_in_pits:
+        return pit ? load_m - routed.depth_m[index] : 0;
+      default:
+        return pit ? 0 : kept_m - routed.depth_m[index];
     }
   }
 
@@ -211,7 +220,8 @@ RoutedSnow route_snow(const Backend& backend, const Terrain& terrain, const Buff
     Buffer<float> load_m(backend, grid.size());
     launch(backend, "find interior", grid.size(), InteriorFinder{ground, interior});
     launch(backend, "find donors", grid.size(), DonorFinder{ground, interior, donors, waiting});
-    const Router router{ground, interior, donors, fallen_m, hold_m, model, waiting, passed_per_drop, load_m, routed.depth_m};
+    const Router router{ground, interior, donors,          fallen_m, hold_m,
+                        model,  waiting,  passed_per_drop, load_m,   routed.depth_m};
     launch(backend, "route snow", grid.size(), router);
 
     Buffer<float> entry_m(backend, grid.size());
@@ -219,8 +229,9 @@ RoutedSnow route_snow(const Backend& backend, const Terrain& terrain, const Buff
       launch(backend, "snow account", grid.size(), Accountant{router, account, entry_m});
       return exact_sum(backend, entry_m) * grid.cell_m * grid.cell_m;
     };
-    routed.budgets.push_back({total_m3(Account::fallen), total_m3(Account::held), total_m3(Account::left_grid),
-                              total_m3(Account::lost_in_pits), total_m3(Account::lost_to_cap)});
+    routed.budgets.push_back({total_m3(Account::fallen), total_m3(Account::held),
+                              total_m3(Account::left_grid), total_m3(Account::lost_in_pits),
+                              total_m3(Account::lost_to_cap)});
   }
   return routed;
 }

@@ -19,7 +19,8 @@ struct Melter {
 
   FIRN_KERNEL void operator()(int cell) const {
     constexpr float least_factor = 0.05F;
-    const float warmth = larger(least_factor, 1 + model.gradient_per_km * (model.snowline_m - height_m[cell]) / 1000);
+    const float warmth =
+        larger(least_factor, 1 + model.gradient_per_km * (model.snowline_m - height_m[cell]) / 1000);
     const float sunshine = powf(larger(least_factor, insolation[cell]), model.insolation_power);
     const float melt_m = melt_at_snowline_m * warmth * mix(sunshine, 1.0F, model.warm_air_share);
     const CoverShares shares = ground[cell];
@@ -41,7 +42,8 @@ SnowPack apply_melt(const Backend& backend, const Terrain& terrain, const Prepar
   SnowPack pack{field(), field(), field(), field(), field()};
   launch(backend, "melt", cover.size(),
          Melter{terrain.height_m, prepared.winter.depth_m, prepared.exposure.insolation, cover, melt,
-                model.accumulation_m(melt.snowline_m), pack.depth_m, pack.cover, pack.firn, pack.bare_ice, pack.visible});
+                model.accumulation_m(melt.snowline_m), pack.depth_m, pack.cover, pack.firn, pack.bare_ice,
+                pack.visible});
   return pack;
 }
 

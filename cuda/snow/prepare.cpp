@@ -25,8 +25,8 @@ std::vector<SunSample> melt_season_suns(double latitude_deg, double height_m, do
       const double north = std::cos(latitude) * std::sin(declination) - std::sin(latitude) * towards_meridian;
       const double east = -std::cos(declination) * std::sin(hour_angle);
       if (up <= 0) continue;
-      suns.push_back({static_cast<float>(std::atan2(east, north) + north_rad), static_cast<float>(std::asin(up)),
-                      static_cast<float>(std::pow(0.75, pressure / up))});
+      suns.push_back({static_cast<float>(std::atan2(east, north) + north_rad),
+                      static_cast<float>(std::asin(up)), static_cast<float>(std::pow(0.75, pressure / up))});
     }
   }
   return suns;

@@ -1,4 +1,5 @@
-// Snow in two steps. `prepare_snow` is costly and depends only on the terrain; `apply_melt` is cheap and makes a season.
+// Snow in two steps. `prepare_snow` is costly and depends only on the terrain; `apply_melt` is cheap and
+// makes a season.
 #pragma once
 
 #include <vector>
@@ -73,19 +74,21 @@ struct SnowPack {
   Buffer<float> visible;   ///< the share under snow that no canopy hides
 };
 
-/// Winstral's Sx, in degrees: the steepest angle up to the ground upwind within the reach, averaged over bearings
-/// 5° apart across the sector. Positive is sheltered. It is 0 where no ground is known upwind.
+/// Winstral's Sx, in degrees: the steepest angle up to the ground upwind within the reach, averaged over
+/// bearings 5° apart across the sector. Positive is sheltered. It is 0 where no ground is known upwind.
 FIRN_STAGE(wind_shelter, Buffer<float>(const Backend&, const Terrain&, const SnowModel&));
 
 /// A(z) × clip(1 + gain × Sx).
-FIRN_STAGE(snowfall, Buffer<float>(const Backend&, const Terrain&, const Buffer<float>& shelter_deg, const SnowModel&));
+FIRN_STAGE(snowfall,
+           Buffer<float>(const Backend&, const Terrain&, const Buffer<float>& shelter_deg, const SnowModel&));
 
-/// The depth that a cell can hold: max(min, level × e^(−decay × slope°)) × (1 + gain × g), where g is the cell's
-/// depth below the local mean as a share of gully_depth_m (the law is OGGM's Snowslide's).
+/// The depth that a cell can hold: max(min, level × e^(−decay × slope°)) × (1 + gain × g), where g is the
+/// cell's depth below the local mean as a share of gully_depth_m (the law is OGGM's Snowslide's).
 FIRN_STAGE(holding_depth, Buffer<float>(const Backend&, const Terrain&, const SnowModel&));
 
-/// What a cell cannot hold goes to its strictly lower neighbours in proportion to drop ÷ distance, highest cells
-/// first. A cell with no lower neighbour is a pit. A cell beside the grid's edge or unknown ground only exports.
+/// What a cell cannot hold goes to its strictly lower neighbours in proportion to drop ÷ distance, highest
+/// cells first. A cell with no lower neighbour is a pit. A cell beside the grid's edge or unknown ground only
+/// exports.
 FIRN_STAGE(route_snow, RoutedSnow(const Backend&, const Terrain&, const Buffer<float>& fallen_m,
                                   const Buffer<float>& hold_m, const SnowModel&));
 
@@ -93,8 +96,8 @@ PreparedSnow prepare_snow(const Backend& backend, const Terrain& terrain, const 
                           const std::vector<SunSample>& melt_season);
 
 /// melt = A(z_s) × max(0.05, 1 + k (z_s − z) / 1000) × (w + (1 − w) max(I, 0.05)^p). Water holds no snow.
-FIRN_STAGE(apply_melt, SnowPack(const Backend&, const Terrain&, const PreparedSnow&, const Buffer<CoverShares>& cover,
-                                const SnowModel&, const MeltModel&));
+FIRN_STAGE(apply_melt, SnowPack(const Backend&, const Terrain&, const PreparedSnow&,
+                                const Buffer<CoverShares>& cover, const SnowModel&, const MeltModel&));
 
 /// The sun every quarter of an hour on every tenth day between the equinoxes of summer, weighted by Hock's
 /// clear-sky 0.75^(p / cos Z) at a height. `north_rad` is the bearing of true north in the terrain's frame.

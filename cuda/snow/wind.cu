@@ -70,7 +70,8 @@ struct ShelterFinder {
     FIRN_UNROLL
     for (int lane = 0; lane < run; ++lane) {
       if (column + lane >= grid.columns) continue;
-      shelter_deg[grid.index(column + lane, row)] = sum_rad[lane] / (larger(1.0F, bearings[lane]) * rad_per_deg);
+      shelter_deg[grid.index(column + lane, row)] =
+          sum_rad[lane] / (larger(1.0F, bearings[lane]) * rad_per_deg);
     }
   }
 };
@@ -88,8 +89,8 @@ struct Snowfaller {
   View<float> fallen_m;
 
   FIRN_KERNEL void operator()(int cell) const {
-    const float drift =
-        clamped(1 + model.shelter_gain_per_deg * shelter_deg[cell], model.wind_factor_min, model.wind_factor_max);
+    const float drift = clamped(1 + model.shelter_gain_per_deg * shelter_deg[cell], model.wind_factor_min,
+                                model.wind_factor_max);
     fallen_m[cell] = is_known(height_m[cell]) ? model.accumulation_m(height_m[cell]) * drift : 0;
   }
 };
@@ -103,7 +104,8 @@ Buffer<float> wind_shelter(const Backend& backend, const Terrain& terrain, const
   Buffer<float> shelter_deg(backend, terrain.height_m.size());
   for (const Grid& grid : terrain.grids) {
     // Probes are about a cell apart, and none goes farther than the grid is wide.
-    const double reach_cells = clamped<double>(model.shelter_reach_m / grid.cell_m, 1, grid.columns + grid.rows);
+    const double reach_cells =
+        clamped<double>(model.shelter_reach_m / grid.cell_m, 1, grid.columns + grid.rows);
     const int per_bearing = smaller(most_probes, static_cast<int>(std::lround(reach_cells)));
     const int margin = static_cast<int>(reach_cells) + 2;
     const int padded_columns = grid.columns + 2 * margin + ShelterFinder::run;
@@ -114,13 +116,17 @@ Buffer<float> wind_shelter(const Backend& backend, const Terrain& terrain, const
         const double cells = reach_cells * along / per_bearing;
         const auto [column, across] = split_offset(cells * std::sin(bearing_rad));
         const auto [row, up] = split_offset(cells * std::cos(bearing_rad));
-        upwind.push_back({row * padded_columns + column, across > 0 ? 1 : 0, up > 0 ? padded_columns : 0,
-                          {across, up}, static_cast<float>(1 / (cells * grid.cell_m))});
+        upwind.push_back({row * padded_columns + column,
+                          across > 0 ? 1 : 0,
+                          up > 0 ? padded_columns : 0,
+                          {across, up},
+                          static_cast<float>(1 / (cells * grid.cell_m))});
       }
     }
     const Buffer<Probe> probes(backend, upwind);
     Buffer<float> padded_m(backend, static_cast<std::size_t>(padded_columns) * (grid.rows + 2 * margin));
-    launch(backend, "pad heights", padded_m.size(), Padder{{grid, terrain.height_m}, margin, padded_columns, padded_m});
+    launch(backend, "pad heights", padded_m.size(),
+           Padder{{grid, terrain.height_m}, margin, padded_columns, padded_m});
     launch(backend, "wind shelter", grid.rows * divide_up(grid.columns, ShelterFinder::run),
            ShelterFinder{grid, padded_m, margin, padded_columns, probes, per_bearing, shelter_deg});
   }

@@ -19,15 +19,15 @@ FIRN_SHARED CoverShares mix(CoverShares from, CoverShares to, float share) {
 
 struct CoverModel {
   float treeline_m = 1900;
-  float meadow_belt_m = 350;      ///< how far above the treeline plants give way to scree
-  float cliff_slope_deg = 46;     ///< steeper ground is bare at any height
-  float ice_max_slope_deg = 42;   ///< steeper ground inside a glacier's outline is rock
+  float meadow_belt_m = 350;     ///< how far above the treeline plants give way to scree
+  float cliff_slope_deg = 46;    ///< steeper ground is bare at any height
+  float ice_max_slope_deg = 42;  ///< steeper ground inside a glacier's outline is rock
 };
 
 /// Finishes a field of mapped cover. Where `tree` is unknown no map covers the cell: its forest, meadow and
 /// scree are estimated from height and slope, and level ground at 0 m is sea. `ice` is always known, and the
 /// other shares are of the ground that is not ice.
-FIRN_STAGE(complete_cover, Buffer<CoverShares>(const Backend&, const Terrain&, const Buffer<CoverShares>& mapped,
-                                               const CoverModel&));
+FIRN_STAGE(complete_cover, Buffer<CoverShares>(const Backend&, const Terrain&,
+                                               const Buffer<CoverShares>& mapped, const CoverModel&));
 
 }  // namespace firn

@@ -1,5 +1,5 @@
-// A smooth intended form is doubled in resolution again and again. At each size it gets noise of that size, and
-// streams cut into it, so that valleys branch into gullies with ribs between them.
+// A smooth intended form is doubled in resolution again and again. At each size it gets noise of that size,
+// and streams cut into it, so that valleys branch into gullies with ribs between them.
 #include "cuda/terrain/made_peak.hpp"
 
 #include <algorithm>
@@ -51,14 +51,19 @@ float intended_height_m(Vec2 position_m) {
   const float range_m = length(position_m);
   const float uplift = 0.12F + 0.88F * smoothstep(75'000, 12'000, range_m);
   const float hills = 0.62F * ridges(position_m, 9000, 3) + 0.38F * ridges(position_m, 3700, 11);
-  const float country_m = 120 + uplift * (480 + 1500 * hills * (0.35F + 0.65F * smoothstep(3000, 11'000, range_m)));
+  const float country_m =
+      120 + uplift * (480 + 1500 * hills * (0.35F + 0.65F * smoothstep(3000, 11'000, range_m)));
 
   // Arêtes run out from the summit; the faces between them are concave, as cirques leave them.
   struct Arete {
     float bearing_deg, length_m, shoulder_at, shoulder_m;
   };
-  constexpr std::array<Arete, 6> aretes{{{18, 7000, 0.30F, 260}, {88, 8500, 0.24F, 430}, {152, 7000, 0.42F, 200},
-                                         {222, 6500, 0.50F, 170}, {283, 8000, 0.33F, 380}, {335, 6000, 0.5F, 150}}};
+  constexpr std::array<Arete, 6> aretes{{{18, 7000, 0.30F, 260},
+                                         {88, 8500, 0.24F, 430},
+                                         {152, 7000, 0.42F, 200},
+                                         {222, 6500, 0.50F, 170},
+                                         {283, 8000, 0.33F, 380},
+                                         {335, 6000, 0.5F, 150}}};
   const Vec2 bent_m = warped(position_m, 1900, std::min(420.0F, 0.22F * range_m), 21);
   float peak_m = 0;
   for (const Arete& arete : aretes) {
@@ -113,12 +118,14 @@ void cut_streams(const Backend& cpu, Raster& ground, float strength, int seed) {
   }
 }
 
-/// Mixes each node with the mean of its neighbours `reach` cells away; hollows and crests by their own shares.
+/// Mixes each node with the mean of its neighbours `reach` cells away; hollows and crests by their own
+/// shares.
 Raster soften(const Backend& cpu, const Raster& ground, int reach, float hollows, float crests) {
   return tabulate(cpu, ground.grid, [&](int column, int row) {
     float sum = 0;
     for (int up = -1; up <= 1; ++up) {
-      for (int across = -1; across <= 1; ++across) sum += near_edge(ground, column + across * reach, row + up * reach);
+      for (int across = -1; across <= 1; ++across)
+        sum += near_edge(ground, column + across * reach, row + up * reach);
     }
     const float here = ground.at(column, row);
     return mix(here, sum / 9, sum / 9 > here ? hollows : crests);
@@ -148,11 +155,15 @@ Raster refine(const Backend& cpu, const Raster& coarse, int cells, int seed) {
     const int at = fine / 2;
     return fine % 2 == 0 ? node(at) : (9 * (node(at) + node(at + 1)) - node(at - 1) - node(at + 2)) / 16;
   };
-  return carve(cpu, tabulate(cpu, grid, [&](int column, int row) {
-    return between(row, [&](int y) {
-      return between(column, [&](int x) { return near_edge(coarse, x + skipped, y + skipped); });
-    });
-  }), seed);
+  return carve(cpu,
+               tabulate(cpu, grid,
+                        [&](int column, int row) {
+                          return between(row, [&](int y) {
+                            return between(
+                                column, [&](int x) { return near_edge(coarse, x + skipped, y + skipped); });
+                          });
+                        }),
+               seed);
 }
 
 }  // namespace
@@ -161,9 +172,11 @@ MadePeak make_peak(int threads) {
   const Backend cpu = cpu_backend(threads);
   const Grid far_grid = centred_grid(768, 256);
   MadePeak peak;
-  peak.far_m = carve(cpu, tabulate(cpu, far_grid, [&](int column, int row) {
-    return intended_height_m(far_grid.position_m(column, row));
-  }), 100);
+  peak.far_m = carve(
+      cpu,
+      tabulate(cpu, far_grid,
+               [&](int column, int row) { return intended_height_m(far_grid.position_m(column, row)); }),
+      100);
   const Raster valleys = refine(cpu, refine(cpu, peak.far_m, 160, 200), 320, 300);
   const Raster rock = refine(cpu, refine(cpu, valleys, 640, 400), 1280, 500);
 
@@ -180,7 +193,8 @@ MadePeak make_peak(int threads) {
   peak.near_m = tabulate(cpu, rock.grid, [&](int column, int row) {
     return rock.at(column, row) + thickness_m.at(column, row);
   });
-  peak.ice = tabulate(cpu, rock.grid, [&](int column, int row) { return thickness_m.at(column, row) > 1 ? 1.0F : 0.0F; });
+  peak.ice = tabulate(cpu, rock.grid,
+                      [&](int column, int row) { return thickness_m.at(column, row) > 1 ? 1.0F : 0.0F; });
   return peak;
 }
 

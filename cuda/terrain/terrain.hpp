@@ -21,7 +21,9 @@ struct Grid {
   [[nodiscard]] FIRN_SHARED bool has_node(int column, int row) const {
     return column >= 0 && column < columns && row >= 0 && row < rows;
   }
-  [[nodiscard]] FIRN_SHARED Vec2 to_cells(Vec2 position_m) const { return (position_m - origin_m) * (1 / cell_m); }
+  [[nodiscard]] FIRN_SHARED Vec2 to_cells(Vec2 position_m) const {
+    return (position_m - origin_m) * (1 / cell_m);
+  }
   [[nodiscard]] FIRN_SHARED Vec2 to_metres(Vec2 cells) const { return origin_m + cells * cell_m; }
   [[nodiscard]] FIRN_SHARED Vec2 position_m(int column, int row) const {
     return to_metres({static_cast<float>(column), static_cast<float>(row)});
@@ -45,7 +47,8 @@ struct Raster {
 };
 
 /// Nested grids of heights, finest first. Any buffer as long as `height_m` is a field over the same grids.
-/// Other fields hold finite placeholders where the height is unknown, so that they interpolate up to the edge.
+/// Other fields hold finite placeholders where the height is unknown, so that they interpolate up to the
+/// edge.
 struct Terrain {
   std::vector<Grid> grids;
   Buffer<Grid> grid_table;  ///< `grids`, on the backend

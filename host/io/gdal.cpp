@@ -29,14 +29,16 @@ Dataset open_dataset(const std::string& path, const std::string& role, unsigned 
   if (VSIStatBufL status; VSIStatL(path.c_str(), &status) != 0) {
     throw InputError(fmt::format("{} {} does not exist; check the path", role, path));
   }
-  throw InputError(fmt::format("{} {} cannot be opened ({}); it may be cut off or of another kind, so fetch or "
-                               "export it again",
-                               role, path, reason));
+  throw InputError(
+      fmt::format("{} {} cannot be opened ({}); it may be cut off or of another kind, so fetch or "
+                  "export it again",
+                  role, path, reason));
 }
 
 Dataset memory_dataset(int columns, int rows, int bands, GDALDataType type) {
   start_gdal();
-  Dataset dataset(GetGDALDriverManager()->GetDriverByName("MEM")->Create("", columns, rows, bands, type, nullptr));
+  Dataset dataset(
+      GetGDALDriverManager()->GetDriverByName("MEM")->Create("", columns, rows, bands, type, nullptr));
   if (!dataset) throw std::bad_alloc();
   return dataset;
 }
@@ -60,11 +62,13 @@ void save_dataset(GDALDataset& dataset, const Path& path, const std::string& dri
   CPLStringList option_list;
   for (const std::string& option : options) option_list.AddString(option.c_str());
   GDALDriver* writer = GetGDALDriverManager()->GetDriverByName(driver.c_str());
-  if (writer == nullptr) throw InputError(fmt::format("this GDAL cannot write {}; choose .png or .tif", driver));
+  if (writer == nullptr)
+    throw InputError(fmt::format("this GDAL cannot write {}; choose .png or .tif", driver));
   const CPLConfigOptionSetter no_side_files("GDAL_PAM_ENABLED", "NO", false);
   write_atomically(path, [&](const Path& temporary) {
     CPLErrorReset();
-    Dataset copy(writer->CreateCopy(temporary.c_str(), &dataset, FALSE, option_list.List(), nullptr, nullptr));
+    Dataset copy(
+        writer->CreateCopy(temporary.c_str(), &dataset, FALSE, option_list.List(), nullptr, nullptr));
     const bool created = copy != nullptr;
     copy.reset();
     require_gdal(created ? CPLGetLastErrorType() : CE_Failure);

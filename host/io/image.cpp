@@ -26,7 +26,8 @@ Format format_of(const Path& path, const Tags& tags) {
     for (const auto& [name, text] : tags) comment += fmt::format("{}: {}\n", name, text);
     return {"JPEG", {"QUALITY=92", comment}};
   }
-  throw InputError(fmt::format("cannot tell the format of {}; end its name in .png, .jpg or .tif", path.string()));
+  throw InputError(
+      fmt::format("cannot tell the format of {}; end its name in .png, .jpg or .tif", path.string()));
 }
 
 }  // namespace
@@ -44,12 +45,14 @@ void require_tiff_path(const Path& path) {
 void write_image(const Path& path, const Image& image, const Tags& tags) {
   const Format format = format_of(path, tags);
   const Dataset dataset = memory_dataset(image.width, image.height, 3, GDT_Byte);
-  require_gdal(dataset->RasterIO(GF_Write, 0, 0, image.width, image.height, const_cast<Pixel*>(image.pixels.data()),
-                                 image.width, image.height, GDT_Byte, 3, nullptr, sizeof(Pixel), 0, 1, nullptr));
+  require_gdal(dataset->RasterIO(GF_Write, 0, 0, image.width, image.height,
+                                 const_cast<Pixel*>(image.pixels.data()), image.width, image.height, GDT_Byte,
+                                 3, nullptr, sizeof(Pixel), 0, 1, nullptr));
   save_dataset(*dataset, path, format.driver, format.options, tags);
 }
 
-void write_bands(const Path& path, int width, int height, const std::vector<NamedBand>& bands, const Tags& tags) {
+void write_bands(const Path& path, int width, int height, const std::vector<NamedBand>& bands,
+                 const Tags& tags) {
   const Dataset dataset = memory_dataset(width, height, 0, GDT_Float32);
   for (const NamedBand& band : bands) add_float_band(*dataset, band.name, band.values);
   save_dataset(*dataset, path, "GTiff", {"INTERLEAVE=BAND", "BIGTIFF=IF_NEEDED"}, tags);

@@ -30,6 +30,7 @@ struct NamedBand {
 };
 
 /// A float TIFF that is not a map. NaN is its no-data value.
-void write_bands(const Path& path, int width, int height, const std::vector<NamedBand>& bands, const Tags& tags);
+void write_bands(const Path& path, int width, int height, const std::vector<NamedBand>& bands,
+                 const Tags& tags);
 
 }  // namespace firn

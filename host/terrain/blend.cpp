@@ -13,7 +13,8 @@ std::vector<float> cells_from_unknown(const Raster& layer) {
   std::vector<float> cells(layer.values.size());
   for (int row = 0, index = 0; row < grid.rows; ++row) {
     for (int column = 0; column < grid.columns; ++column, ++index) {
-      const float before = smaller(column > 0 ? cells[index - 1] : infinity, row > 0 ? cells[index - grid.columns] : infinity);
+      const float before =
+          smaller(column > 0 ? cells[index - 1] : infinity, row > 0 ? cells[index - grid.columns] : infinity);
       cells[index] = is_known(layer.values[index]) ? before + 1 : 0;
     }
   }
@@ -29,7 +30,8 @@ std::vector<float> cells_from_unknown(const Raster& layer) {
 
 }  // namespace
 
-Blend::Blend(const Grid& grid) : heights_m_(unknown_raster(grid)), weight_(grid.size()), open_nodes_(grid.size()) {}
+Blend::Blend(const Grid& grid)
+    : heights_m_(unknown_raster(grid)), weight_(grid.size()), open_nodes_(grid.size()) {}
 
 std::optional<Grid> Blend::part_for(const Box& bounds_m, float feather_m) const {
   const Grid& grid = heights_m_.grid;
@@ -47,7 +49,8 @@ void Blend::add_beneath(const Raster& layer, float feather_m) {
   const int first_row = floor_to_int(offset.y + 0.5F);
   const std::vector<float> inset = feather_m > 0 ? cells_from_unknown(layer) : std::vector<float>();
   for (int row = std::max(0, first_row); row < std::min(grid.rows, first_row + layer.grid.rows); ++row) {
-    for (int column = std::max(0, first_column); column < std::min(grid.columns, first_column + layer.grid.columns); ++column) {
+    for (int column = std::max(0, first_column);
+         column < std::min(grid.columns, first_column + layer.grid.columns); ++column) {
       const int source = layer.grid.index(column - first_column, row - first_row);
       float& weight = weight_[row * grid.columns + column];
       if (weight == 1 || !is_known(layer.values[source])) continue;

@@ -29,9 +29,10 @@ void require_world_cover(Patch& codes, const std::string& file) {
   for (float& code : codes.values) {
     if (code == 0) code = unknown;
     if (is_known(code) && !std::ranges::binary_search(world_cover_codes, code)) {
-      throw InputError(fmt::format("{} holds the value {}, which is not a WorldCover class; recode it to 10 trees, 30 grass, "
-                                   "60 bare, 70 ice, 80 water, or give glaciers with --glaciers",
-                                   file, code));
+      throw InputError(fmt::format(
+          "{} holds the value {}, which is not a WorldCover class; recode it to 10 trees, 30 grass, "
+          "60 bare, 70 ice, 80 water, or give glaciers with --glaciers",
+          file, code));
     }
   }
 }
@@ -42,7 +43,8 @@ CoverShares count_shares(const Raster& codes, const Raster& ice, int column, int
   float outlined = 0;
   for (int point = 0; point < 4; ++point) {
     const int index = (2 * row + point / 2) * codes.grid.columns + 2 * column + point % 2;
-    if (!codes.values.empty() && is_known(codes.values[index])) mean = mix(mean, shares_of(codes.values[index]), 1 / ++known);
+    if (!codes.values.empty() && is_known(codes.values[index]))
+      mean = mix(mean, shares_of(codes.values[index]), 1 / ++known);
     if (!ice.values.empty()) outlined += smaller(1.0F, larger(0.0F, ice.values[index])) / 4;
   }
   return {ice.values.empty() ? mean.ice : outlined, known > 0 ? mean.tree : unknown, mean.bare, mean.water};
@@ -50,13 +52,16 @@ CoverShares count_shares(const Raster& codes, const Raster& ice, int column, int
 
 }  // namespace
 
-CoverMap::CoverMap(const TerrainSources& sources, const Context& context) : threads_(context.backend.threads) {
-  for (const std::string& path : sources.covers) covers_.emplace_back(path, "the cover file", sources.fallback_crs);
+CoverMap::CoverMap(const TerrainSources& sources, const Context& context)
+    : threads_(context.backend.threads) {
+  for (const std::string& path : sources.covers)
+    covers_.emplace_back(path, "the cover file", sources.fallback_crs);
   for (const std::string& path : sources.glaciers) {
-    add_glaciers(open_dataset(path, "the glacier file", GDAL_OF_RASTER | GDAL_OF_VECTOR), "the glacier file " + path,
-                 sources.fallback_crs);
+    add_glaciers(open_dataset(path, "the glacier file", GDAL_OF_RASTER | GDAL_OF_VECTOR),
+                 "the glacier file " + path, sources.fallback_crs);
   }
-  if (std::ranges::count(sources.dems, demo_name) > 0) add_glaciers(demo_glaciers(context), "the made glaciers", "");
+  if (std::ranges::count(sources.dems, demo_name) > 0)
+    add_glaciers(demo_glaciers(context), "the made glaciers", "");
 }
 
 void CoverMap::add_glaciers(Dataset dataset, const std::string& name, const std::string& fallback_crs) {
@@ -71,7 +76,8 @@ void CoverMap::add_glaciers(Dataset dataset, const std::string& name, const std:
     const OGRwkbGeometryType type = OGR_GT_GetCollection(wkbFlatten(layer->GetGeomType()));
     has_areas = has_areas || (type != wkbMultiPoint && type != wkbMultiLineString);
   }
-  if (!has_areas) throw InputError(fmt::format("{} holds points or lines; give the glaciers as polygons", name));
+  if (!has_areas)
+    throw InputError(fmt::format("{} holds points or lines; give the glaciers as polygons", name));
   glacier_outlines_.push_back(std::move(outlines));
 }
 
@@ -94,19 +100,22 @@ void CoverMap::burn(const Outlines& outlines, const Frame& frame, Raster& ice) {
       OGREnvelope box;
       shape->getEnvelope(&box);
       const CPLErrorStateBackuper far_outlines_may_fail;
-      const bool near = to_plane->Transform(1, &box.MinX, &box.MinY) != 0 && std::hypot(box.MinX, box.MinY) < reach_m + longest_glacier_m;
+      const bool near = to_plane->Transform(1, &box.MinX, &box.MinY) != 0 &&
+                        std::hypot(box.MinX, box.MinY) < reach_m + longest_glacier_m;
       if (!near || shape->transform(to_plane.get()) != OGRERR_NONE) continue;
       handles.push_back(OGRGeometry::ToHandle(shape.get()));
       shapes.push_back(std::move(shape));
     }
   }
   if (CPLGetLastErrorType() == CE_Failure) {
-    throw InputError(fmt::format("{} is cut off or damaged ({}); fetch or export it again", outlines.name, CPLGetLastErrorMsg()));
+    throw InputError(fmt::format("{} is cut off or damaged ({}); fetch or export it again", outlines.name,
+                                 CPLGetLastErrorMsg()));
   }
   std::vector<double> ones(handles.size(), 1);
   int band = 1;
-  require_gdal(GDALRasterizeGeometries(canvas.get(), 1, &band, static_cast<int>(handles.size()), handles.data(), nullptr, nullptr,
-                                       ones.data(), nullptr, nullptr, nullptr));
+  require_gdal(GDALRasterizeGeometries(canvas.get(), 1, &band, static_cast<int>(handles.size()),
+                                       handles.data(), nullptr, nullptr, ones.data(), nullptr, nullptr,
+                                       nullptr));
 }
 
 Raster CoverMap::sample_codes(const Frame& frame, const Grid& points) const {
@@ -143,7 +152,8 @@ std::vector<CoverShares> CoverMap::sample(const Frame& frame, const Grid& grid) 
   const Raster ice = sample_ice(frame, points);
   std::vector<CoverShares> shares(grid.size());
   for_ranges(cpu_backend(threads_), grid.size(), [&](int begin, int end) {
-    for (int node = begin; node < end; ++node) shares[node] = count_shares(codes, ice, node % grid.columns, node / grid.columns);
+    for (int node = begin; node < end; ++node)
+      shares[node] = count_shares(codes, ice, node % grid.columns, node / grid.columns);
   });
   return shares;
 }

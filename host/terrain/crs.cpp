@@ -40,8 +40,8 @@ OGRSpatialReference crs_or_fallback(const OGRSpatialReference* own, const std::s
 Transform make_transform(const OGRSpatialReference& from, const OGRSpatialReference& to) {
   Transform transform(OGRCreateCoordinateTransformation(&from, &to), OGRCoordinateTransformation::DestroyCT);
   if (!transform) {
-    throw InputError(fmt::format("cannot convert from {} to {}; reproject the file with gdalwarp", from.GetName(),
-                                 to.GetName()));
+    throw InputError(fmt::format("cannot convert from {} to {}; reproject the file with gdalwarp",
+                                 from.GetName(), to.GetName()));
   }
   return transform;
 }

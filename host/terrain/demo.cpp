@@ -11,8 +11,9 @@ Dataset as_dataset(const Raster& raster) {
   Dataset dataset = memory_dataset(grid.columns, grid.rows, 1, GDT_Float32);
   dataset->SetSpatialRef(&frame.plane());
   dataset->SetGeoTransform(frame.geotransform(grid).data());
-  require_gdal(dataset->GetRasterBand(1)->RasterIO(GF_Write, 0, 0, grid.columns, grid.rows, const_cast<float*>(raster.values.data()),
-                                                   grid.columns, grid.rows, GDT_Float32, 0, 0, nullptr));
+  require_gdal(dataset->GetRasterBand(1)->RasterIO(GF_Write, 0, 0, grid.columns, grid.rows,
+                                                   const_cast<float*>(raster.values.data()), grid.columns,
+                                                   grid.rows, GDT_Float32, 0, 0, nullptr));
   return dataset;
 }
 

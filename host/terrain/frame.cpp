@@ -29,13 +29,15 @@ double nodes_over(const Box& box_m, float cell_m) {
 Frame::Frame(LatLon origin, double turn_deg)
     : origin_(origin),
       turn_rad_(radians(turn_deg)),
-      plane_(std::make_shared<OGRSpatialReference>(parse_crs(fmt::format(
-          "+proj=sterea +lat_0={:.11f} +lon_0={:.11f} +datum=WGS84 +units=m", origin.lat_deg, origin.lon_deg)))),
+      plane_(std::make_shared<OGRSpatialReference>(
+          parse_crs(fmt::format("+proj=sterea +lat_0={:.11f} +lon_0={:.11f} +datum=WGS84 +units=m",
+                                origin.lat_deg, origin.lon_deg)))),
       from_earth_(make_transform(wgs84(), *plane_)),
       to_earth_(make_transform(*plane_, wgs84())) {}
 
 std::array<double, 2> Frame::to_plane(double x_m, double y_m) const {
-  return {x_m * std::cos(turn_rad_) + y_m * std::sin(turn_rad_), y_m * std::cos(turn_rad_) - x_m * std::sin(turn_rad_)};
+  return {x_m * std::cos(turn_rad_) + y_m * std::sin(turn_rad_),
+          y_m * std::cos(turn_rad_) - x_m * std::sin(turn_rad_)};
 }
 
 Vec2 Frame::from_plane(double east_m, double north_m) const {
@@ -59,7 +61,8 @@ double Frame::north_deg(Vec2 position_m) const {
   constexpr double step_deg = 1e-5;
   const LatLon place = to_earth(position_m);
   std::array<double, 2> x{place.lon_deg, place.lon_deg};
-  std::array<double, 2> y{std::max(-90.0, place.lat_deg - step_deg), std::min(90.0, place.lat_deg + step_deg)};
+  std::array<double, 2> y{std::max(-90.0, place.lat_deg - step_deg),
+                          std::min(90.0, place.lat_deg + step_deg)};
   from_earth_->Transform(2, x.data(), y.data());
   return degrees(std::atan2(x[1] - x[0], y[1] - y[0]) - turn_rad_);
 }

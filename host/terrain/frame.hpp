@@ -25,12 +25,16 @@ struct Box {
   Vec2 high{-infinity, -infinity};
 
   static Box around(Vec2 centre, float reach) { return Box{centre, centre}.grown(reach); }
-  static Box of(const Grid& grid) { return {grid.origin_m, grid.position_m(grid.columns - 1, grid.rows - 1)}; }
+  static Box of(const Grid& grid) {
+    return {grid.origin_m, grid.position_m(grid.columns - 1, grid.rows - 1)};
+  }
 
   [[nodiscard]] bool empty() const { return !(low.x <= high.x && low.y <= high.y); }
   [[nodiscard]] Vec2 size() const { return high - low; }
   [[nodiscard]] Vec2 centre() const { return (low + high) * 0.5F; }
-  [[nodiscard]] Box grown(float margin) const { return {low - Vec2{margin, margin}, high + Vec2{margin, margin}}; }
+  [[nodiscard]] Box grown(float margin) const {
+    return {low - Vec2{margin, margin}, high + Vec2{margin, margin}};
+  }
   [[nodiscard]] Box with(Vec2 point) const { return with({point, point}); }
   [[nodiscard]] Box with(const Box& other) const {
     return {{smaller(low.x, other.low.x), smaller(low.y, other.low.y)},

@@ -32,14 +32,16 @@ Dems open_finest_first(const TerrainSources& sources, const Context& context) {
   for (auto next = dems.begin(); next != dems.end();) {
     const auto cell_m = [](const auto& dem) { return dem->file().cell_m(); };
     const float finest_m = cell_m(*std::ranges::min_element(next, dems.end(), {}, cell_m));
-    next = std::stable_partition(next, dems.end(), [&](const auto& dem) { return cell_m(dem) < tier_ratio * finest_m; });
+    next = std::stable_partition(next, dems.end(),
+                                 [&](const auto& dem) { return cell_m(dem) < tier_ratio * finest_m; });
   }
   return dems;
 }
 
 Frame choose_frame(const MapFile& finest, std::optional<LatLon> focus) {
   constexpr float largest_centred_cells = 2200;
-  return finest.aligned_frame(finest.radius_m() > largest_centred_cells * finest.cell_m() ? focus : std::nullopt);
+  return finest.aligned_frame(finest.radius_m() > largest_centred_cells * finest.cell_m() ? focus
+                                                                                          : std::nullopt);
 }
 
 std::vector<Tier> group_in_tiers(const Dems& dems, const Frame& frame, Report& report) {
@@ -47,16 +49,19 @@ std::vector<Tier> group_in_tiers(const Dems& dems, const Frame& frame, Report& r
   for (const auto& dem : dems) {
     const Box bounds_m = dem->file().bounds(frame);
     if (bounds_m.empty()) {
-      report.note(fmt::format("{} is over {:.0f} km from the scene, and is not used", dem->file().name(), Frame::reach_m / 1000));
+      report.note(fmt::format("{} is over {:.0f} km from the scene, and is not used", dem->file().name(),
+                              Frame::reach_m / 1000));
       continue;
     }
-    if (tiers.empty() || dem->file().cell_m() >= tier_ratio * tiers.back().cell_m) tiers.push_back({dem->file().cell_m()});
+    if (tiers.empty() || dem->file().cell_m() >= tier_ratio * tiers.back().cell_m)
+      tiers.push_back({dem->file().cell_m()});
     Tier& tier = tiers.back();
     tier.bounds_m = tier.bounds_m.with(bounds_m);
     tier.dems.push_back(dem);
     tier.dem_bounds_m.push_back(bounds_m);
   }
-  if (tiers.empty()) throw InputError("no DEM lies near the scene; check --at and --look-at, which are LAT,LON");
+  if (tiers.empty())
+    throw InputError("no DEM lies near the scene; check --at and --look-at, which are LAT,LON");
   return tiers;
 }
 
@@ -90,7 +95,8 @@ Vec3 highest_node(const Raster& heights_m, Vec2 centre_m, float reach_m) {
 Landscape::Landscape(const TerrainSources& sources, std::optional<LatLon> focus, const Context& context)
     : Landscape(open_finest_first(sources, context), sources, focus, context) {}
 
-Landscape::Landscape(Dems dems, const TerrainSources& sources, std::optional<LatLon> focus, const Context& context)
+Landscape::Landscape(Dems dems, const TerrainSources& sources, std::optional<LatLon> focus,
+                     const Context& context)
     : context_(context),
       frame_(choose_frame(dems.front()->file(), focus)),
       tiers_(group_in_tiers(dems, frame_, context.report)),
@@ -113,12 +119,14 @@ Raster Landscape::heights_m(const Grid& grid) const {
   Blend blend(grid);
   for (std::size_t level = 0; level < tiers_.size() && !blend.complete(); ++level) {
     const Tier& tier = tiers_[level];
-    const float feather_m = level + 1 < tiers_.size() ? std::min(2 * tiers_[level + 1].cell_m, 16 * tier.cell_m) : 0;
+    const float feather_m =
+        level + 1 < tiers_.size() ? std::min(2 * tiers_[level + 1].cell_m, 16 * tier.cell_m) : 0;
     const std::optional<Grid> part = blend.part_for(tier.bounds_m, feather_m);
     if (!part) continue;
     Raster layer = unknown_raster(*part);
     for (std::size_t index = 0; index < tier.dems.size(); ++index) {
-      if (!tier.dem_bounds_m[index].within(Box::of(*part)).empty()) tier.dems[index]->sample_into(layer, frame_, context_);
+      if (!tier.dem_bounds_m[index].within(Box::of(*part)).empty())
+        tier.dems[index]->sample_into(layer, frame_, context_);
     }
     blend.add_beneath(layer, feather_m);
   }
@@ -149,11 +157,14 @@ Vec3 Landscape::summit() const {
   const float cell_m = std::max(finest.cell_m, length(finest.bounds_m.size()) / 1500);
   const Vec3 rough = highest_node(heights_m(grid_over(finest.bounds_m, cell_m)), {}, infinity);
   if (!is_known(rough.z)) {
-    throw InputError(fmt::format("{} holds no known height; check its no-data value", finest.dems.front()->file().name()));
+    throw InputError(
+        fmt::format("{} holds no known height; check its no-data value", finest.dems.front()->file().name()));
   }
   return highest_near(horizontal(rough), 2 * cell_m);
 }
 
-std::vector<CoverShares> Landscape::mapped_cover(const Grid& grid) const { return cover_->sample(frame_, grid); }
+std::vector<CoverShares> Landscape::mapped_cover(const Grid& grid) const {
+  return cover_->sample(frame_, grid);
+}
 
 }  // namespace firn

@@ -53,8 +53,8 @@ class Landscape {
   [[nodiscard]] std::vector<CoverShares> mapped_cover(const Grid& grid) const;
 
  private:
-  Landscape(std::vector<std::shared_ptr<Dem>> dems, const TerrainSources& sources, std::optional<LatLon> focus,
-            const Context& context);
+  Landscape(std::vector<std::shared_ptr<Dem>> dems, const TerrainSources& sources,
+            std::optional<LatLon> focus, const Context& context);
   [[nodiscard]] float cell_at(const Box& box_m) const;
 
   Context context_;

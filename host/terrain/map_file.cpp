@@ -22,8 +22,8 @@ std::array<double, 2> Placement::at(int column, int row) const {
   const double up = static_cast<double>(row % stride) / stride;
   const auto blend = [&](const std::vector<double>& px) {
     const double lower = px[index] + (px[index + 1] - px[index]) * across;
-    const double upper =
-        px[index + lattice_columns] + (px[index + lattice_columns + 1] - px[index + lattice_columns]) * across;
+    const double upper = px[index + lattice_columns] +
+                         (px[index + lattice_columns + 1] - px[index + lattice_columns]) * across;
     return lower + (upper - lower) * up;
   };
   return {blend(x_px), blend(y_px)};
@@ -47,21 +47,23 @@ void MapFile::require_one_map() {
     while (const char* part = entries[fmt::format("SUBDATASET_{}_NAME", parts.size() + 1).c_str()]) {
       parts.push_back(fmt::format("\n  '{}'", part));
     }
-    throw InputError(fmt::format("{} holds {} subdatasets; name one in place of the file, quotes included:{}", name_,
-                                 parts.size(), fmt::join(parts, "")));
+    throw InputError(fmt::format("{} holds {} subdatasets; name one in place of the file, quotes included:{}",
+                                 name_, parts.size(), fmt::join(parts, "")));
   }
   // GDAL pads a short ENVI file with zeros, where other formats fail when they are read.
   const double bytes = static_cast<double>(whole().columns) * whole().rows *
                        GDALGetDataTypeSizeBytes(dataset_->GetRasterBand(1)->GetRasterDataType());
   VSIStatBufL status;
-  const bool short_envi = EQUAL(dataset_->GetDriverName(), "ENVI") && VSIStatL(dataset_->GetDescription(), &status) == 0 &&
+  const bool short_envi = EQUAL(dataset_->GetDriverName(), "ENVI") &&
+                          VSIStatL(dataset_->GetDescription(), &status) == 0 &&
                           static_cast<double>(status.st_size) < bytes;
   if (short_envi) throw InputError(fmt::format("{} is cut off; fetch or export it again", name_));
   if (dataset_->GetGeoTransform(geotransform_.data()) != CE_None ||
       GDALInvGeoTransform(geotransform_.data(), to_pixels_.data()) == 0) {
-    throw InputError(fmt::format("{} does not say where on earth it lies; it may be cut off, or need its world file "
-                                 "or gdal_translate -a_ullr",
-                                 name_));
+    throw InputError(
+        fmt::format("{} does not say where on earth it lies; it may be cut off, or need its world file "
+                    "or gdal_translate -a_ullr",
+                    name_));
   }
 }
 
@@ -83,7 +85,8 @@ void MapFile::measure() {
 LatLon MapFile::place_of(double x_px, double y_px) const {
   auto [x, y] = apply(geotransform_, x_px, y_px);
   if (to_earth_->Transform(1, &x, &y) == 0 || std::abs(y) > 91) {
-    throw InputError(fmt::format("in {}, {} is not on the earth; check its CRS, or --dem-crs", crs_.GetName(), name_));
+    throw InputError(
+        fmt::format("in {}, {} is not on the earth; check its CRS, or --dem-crs", crs_.GetName(), name_));
   }
   return {std::clamp(y, -90.0, 90.0), std::remainder(x, 360)};
 }
@@ -116,19 +119,23 @@ Box MapFile::bounds(const Frame& frame) const {
                 .with(frame.to_frame(place_of(side * all.columns, share * all.rows)));
     }
   }
-  const bool near = distance_m(frame.origin(), place_of(all.columns / 2.0, all.rows / 2.0)) < 3 * Frame::reach_m;
+  const bool near =
+      distance_m(frame.origin(), place_of(all.columns / 2.0, all.rows / 2.0)) < 3 * Frame::reach_m;
   return near ? box.within(reach) : Box{};
 }
 
 Window MapFile::window_of(const Placement& placement, float cell_m) const {
-  const int step = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::max(1.0F, 1.01F * cell_m / cell_m_))));
+  const int step =
+      static_cast<int>(std::bit_floor(static_cast<unsigned>(std::max(1.0F, 1.01F * cell_m / cell_m_))));
   const auto span = [step](const std::vector<double>& px, int size) {
     double low = infinity;
     double high = -infinity;
     for (const double value : px) std::tie(low, high) = std::pair(smaller(low, value), larger(high, value));
     if (high < 0 || low > size) return std::pair(0, 0);
     constexpr double margin = 32;  // lets a void beside the grid be seen to be enclosed
-    const auto edge = [&](double value) { return static_cast<int>(std::clamp(std::round(value) * step, 0.0, 1.0 * size)); };
+    const auto edge = [&](double value) {
+      return static_cast<int>(std::clamp(std::round(value) * step, 0.0, 1.0 * size));
+    };
     return std::pair(edge(low / step - margin), edge(high / step + margin));
   };
   const auto [left, right] = span(placement.x_px, whole().columns);
@@ -144,13 +151,15 @@ std::vector<Placement> MapFile::place(const Frame& frame, const Grid& grid) cons
   std::vector<double> y;
   for (int row = 0; row < (grid.rows - 1) / stride + 2; ++row) {
     for (int column = 0; column < lattice_columns; ++column) {
-      const auto [east_m, north_m] = frame.to_plane(grid.origin_m.x + column * spacing_m, grid.origin_m.y + row * spacing_m);
+      const auto [east_m, north_m] =
+          frame.to_plane(grid.origin_m.x + column * spacing_m, grid.origin_m.y + row * spacing_m);
       x.push_back(east_m);
       y.push_back(north_m);
     }
   }
   std::vector<int> converted(x.size());
-  make_transform(frame.plane(), crs_)->Transform(static_cast<int>(x.size()), x.data(), y.data(), nullptr, converted.data());
+  make_transform(frame.plane(), crs_)
+      ->Transform(static_cast<int>(x.size()), x.data(), y.data(), nullptr, converted.data());
 
   // Longitudes are made continuous about the frame's own, and the file is tried one turn to each side.
   const bool in_degrees = crs_.IsGeographic() != 0;
@@ -159,7 +168,8 @@ std::vector<Placement> MapFile::place(const Frame& frame, const Grid& grid) cons
   for (const double turn_deg : in_degrees ? std::vector{0.0, 360.0, -360.0} : std::vector{0.0}) {
     Placement placement{stride, lattice_columns};
     for (std::size_t point = 0; point < x.size(); ++point) {
-      const double east = in_degrees ? meridian_deg + std::remainder(x[point] - meridian_deg, 360) + turn_deg : x[point];
+      const double east =
+          in_degrees ? meridian_deg + std::remainder(x[point] - meridian_deg, 360) + turn_deg : x[point];
       const auto [x_px, y_px] = apply(to_pixels_, converted[point] != 0 ? east : unknown, y[point]);
       placement.x_px.push_back(x_px);
       placement.y_px.push_back(y_px);
@@ -177,15 +187,17 @@ Patch MapFile::read(const Window& window, GDALRIOResampleAlg thinning) const {
     GDALRasterIOExtraArg options;
     INIT_RASTERIO_EXTRA_ARG(options);
     options.eResampleAlg = thinning;
-    if (band.RasterIO(GF_Read, window.left, window.top, window.columns, window.rows, values, patch.columns, patch.rows,
-                      type, 0, 0, &options) != CE_None) {
-      throw InputError(fmt::format("{} is cut off or damaged ({}); fetch or export it again", name_, CPLGetLastErrorMsg()));
+    if (band.RasterIO(GF_Read, window.left, window.top, window.columns, window.rows, values, patch.columns,
+                      patch.rows, type, 0, 0, &options) != CE_None) {
+      throw InputError(fmt::format("{} is cut off or damaged ({}); fetch or export it again", name_,
+                                   CPLGetLastErrorMsg()));
     }
   };
   GDALRasterBand& band = *dataset_->GetRasterBand(1);
   read_band(band, patch.values.data(), GDT_Float32);
   std::vector<std::uint8_t> valid(patch.values.size(), 1);
-  if ((band.GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA)) == 0) read_band(*band.GetMaskBand(), valid.data(), GDT_Byte);
+  if ((band.GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA)) == 0)
+    read_band(*band.GetMaskBand(), valid.data(), GDT_Byte);
   int has_no_data = 0;
   const auto no_data = static_cast<float>(band.GetNoDataValue(&has_no_data));
   const double scale = band.GetScale();

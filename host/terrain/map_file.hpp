@@ -50,7 +50,9 @@ class MapFile {
   [[nodiscard]] GDALDataset& dataset() const { return *dataset_; }
   [[nodiscard]] const OGRSpatialReference& crs() const { return crs_; }
   [[nodiscard]] const std::array<double, 6>& geotransform() const { return geotransform_; }
-  [[nodiscard]] Window whole() const { return {0, 0, dataset_->GetRasterXSize(), dataset_->GetRasterYSize()}; }
+  [[nodiscard]] Window whole() const {
+    return {0, 0, dataset_->GetRasterXSize(), dataset_->GetRasterYSize()};
+  }
 
   /// The true spacing of its pixels; where they are oblong, between their two sides.
   [[nodiscard]] float cell_m() const { return cell_m_; }

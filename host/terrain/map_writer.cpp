@@ -21,7 +21,9 @@ OGRSpatialReference metric_crs(const Landscape& land) {
   const LatLon origin = land.frame().origin();
   // Mercator's metres are not true ones away from the equator.
   const char* projection = own.GetAttrValue("PROJECTION");
-  if (own.IsProjected() != 0 && own.GetLinearUnits() == 1 && (projection == nullptr || !STARTS_WITH(projection, "Mercator"))) return own;
+  if (own.IsProjected() != 0 && own.GetLinearUnits() == 1 &&
+      (projection == nullptr || !STARTS_WITH(projection, "Mercator")))
+    return own;
   const int zone = static_cast<int>(std::floor((origin.lon_deg + 180) / 6)) % 60 + 1;
   return parse_crs(fmt::format("EPSG:{}", (origin.lat_deg < 0 ? 32700 : 32600) + zone));
 }
@@ -32,7 +34,8 @@ Box bounds_in(const Frame& frame, const GeoBox& box) {
   const double middle = (box.west + box.east) / 2 + (box.west > box.east ? 180 : 0);
   Box bounds_m;
   for (const double lat_deg : {box.south, box.north}) {
-    for (const double lon_deg : {box.west, middle, box.east}) bounds_m = bounds_m.with(frame.to_frame({lat_deg, lon_deg}));
+    for (const double lon_deg : {box.west, middle, box.east})
+      bounds_m = bounds_m.with(frame.to_frame({lat_deg, lon_deg}));
   }
   return bounds_m;
 }
@@ -55,8 +58,13 @@ MapLayout layout_over(const Landscape& land, const Box& box_m, double cell_m) {
       extent.Merge(x, y);
     }
   }
-  const auto cells = [&](double span_m) { return std::max(1, static_cast<int>(std::lround(span_m / cell_m))); };
-  return {text_of(crs), {extent.MinX, cell_m, 0, extent.MaxY, 0, -cell_m}, cells(extent.MaxX - extent.MinX), cells(extent.MaxY - extent.MinY)};
+  const auto cells = [&](double span_m) {
+    return std::max(1, static_cast<int>(std::lround(span_m / cell_m)));
+  };
+  return {text_of(crs),
+          {extent.MinX, cell_m, 0, extent.MaxY, 0, -cell_m},
+          cells(extent.MaxX - extent.MinX),
+          cells(extent.MaxY - extent.MinY)};
 }
 
 void write_map(const Path& path, const Frame& frame, const Grid& grid, const std::vector<NamedBand>& bands,
@@ -71,11 +79,14 @@ void write_map(const Path& path, const Frame& frame, const Grid& grid, const std
   std::vector<std::vector<float>> pixels;
   for (const NamedBand& band : bands) {
     add_float_band(*source, band.name, band.values);
-    add_float_band(*map, band.name, pixels.emplace_back(static_cast<std::size_t>(layout.columns) * layout.rows, unknown));
+    add_float_band(*map, band.name,
+                   pixels.emplace_back(static_cast<std::size_t>(layout.columns) * layout.rows, unknown));
   }
   constexpr double error_px = 0.01;
-  require_gdal(GDALReprojectImage(source.get(), nullptr, map.get(), nullptr, GRA_NearestNeighbour, 0, error_px, nullptr, nullptr, nullptr));
-  save_dataset(*map, path, "GTiff", {"COMPRESS=DEFLATE", "ZLEVEL=1", "TILED=YES", "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER"}, tags);
+  require_gdal(GDALReprojectImage(source.get(), nullptr, map.get(), nullptr, GRA_NearestNeighbour, 0,
+                                  error_px, nullptr, nullptr, nullptr));
+  save_dataset(*map, path, "GTiff",
+               {"COMPRESS=DEFLATE", "ZLEVEL=1", "TILED=YES", "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER"}, tags);
 }
 
 }  // namespace firn

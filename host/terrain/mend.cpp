@@ -34,7 +34,8 @@ int reject_spikes(Patch& patch, float cell_m, int threads) {
   for_ranges(cpu_backend(threads), patch.rows, [&](int begin, int end) {
     for (int row = begin; row < end; ++row) {
       for (int column = 0; column < patch.columns; ++column) {
-        if (is_known(patch.at(column, row)) && is_spike(patch, column, row, least_jump_m)) spikes[row].push_back(column);
+        if (is_known(patch.at(column, row)) && is_spike(patch, column, row, least_jump_m))
+          spikes[row].push_back(column);
       }
     }
   });
@@ -63,9 +64,12 @@ Void trace_void(const Patch& patch, int seed, std::vector<bool>& seen) {
     left = std::min(left, column);
     right = std::max(right, column);
     bottom = std::max(bottom, row);
-    for (const auto& [x, y] : {std::pair(column - 1, row), {column + 1, row}, {column, row - 1}, {column, row + 1}}) {
+    for (const auto& [x, y] :
+         {std::pair(column - 1, row), {column + 1, row}, {column, row - 1}, {column, row + 1}}) {
       const int other = y * patch.columns + x;
-      if (x < 0 || y < 0 || x >= patch.columns || y >= patch.rows || seen[other] || is_known(patch.values[other])) continue;
+      if (x < 0 || y < 0 || x >= patch.columns || y >= patch.rows || seen[other] ||
+          is_known(patch.values[other]))
+        continue;
       seen[other] = true;
       cells.push_back(other);
     }
@@ -86,10 +90,12 @@ void fill_void(Patch& patch, const Void& hole) {
   CPLStringList options;
   options.SetNameValue("TEMP_FILE_DRIVER", "MEM");
   constexpr int smoothing_passes = 3;
-  require_gdal(GDALFillNodata(dataset->GetRasterBand(1), nullptr, 0, 0, smoothing_passes, options.List(), nullptr, nullptr));
+  require_gdal(GDALFillNodata(dataset->GetRasterBand(1), nullptr, 0, 0, smoothing_passes, options.List(),
+                              nullptr, nullptr));
   dataset->FlushCache(false);
   for (const int cell : hole.cells) {
-    patch.values[cell] = heights_m[(cell / patch.columns - box.top) * box.columns + cell % patch.columns - box.left];
+    patch.values[cell] =
+        heights_m[(cell / patch.columns - box.top) * box.columns + cell % patch.columns - box.left];
   }
 }
 

@@ -7,7 +7,8 @@ namespace {
 
 /// Catmull and Rom's spline, from b at 0 to c at 1.
 float spline(float a, float b, float c, float d, float share) {
-  return b + 0.5F * share * (c - a + share * (2 * (a - b) - 3 * (b - c) + c - d + share * (3 * (b - c) + d - a)));
+  return b +
+         0.5F * share * (c - a + share * (2 * (a - b) - 3 * (b - c) + c - d + share * (3 * (b - c) + d - a)));
 }
 
 /// Positions count from the middle of the first pixel.
@@ -22,7 +23,8 @@ float interpolate(const Patch& patch, double x, double y, float nearest) {
     return is_known(value) ? value : nearest;
   };
   // A spline would ripple level water beside a shore.
-  const bool level = corner(0, 0) == corner(1, 1) && corner(1, 0) == corner(0, 1) && corner(0, 0) == corner(1, 0);
+  const bool level =
+      corner(0, 0) == corner(1, 1) && corner(1, 0) == corner(0, 1) && corner(0, 0) == corner(1, 0);
   if (!level && column > 0 && row > 0 && column < patch.columns - 2 && row < patch.rows - 2) {
     const auto along = [&](int line) {
       return spline(patch.at(column - 1, line), patch.at(column, line), patch.at(column + 1, line),
@@ -38,7 +40,8 @@ float interpolate(const Patch& patch, double x, double y, float nearest) {
 
 Raster unknown_raster(const Grid& grid) { return {grid, std::vector<float>(grid.size(), unknown)}; }
 
-void resample_into(Raster& raster, const Patch& patch, const Placement& placement, Interpolation method, int threads) {
+void resample_into(Raster& raster, const Patch& patch, const Placement& placement, Interpolation method,
+                   int threads) {
   const double columns_per_px = static_cast<double>(patch.columns) / patch.window.columns;
   const double rows_per_px = static_cast<double>(patch.rows) / patch.window.rows;
   // A node that rounding has moved off a pixel's middle gets that pixel's own value.

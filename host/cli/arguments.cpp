@@ -1,0 +1,100 @@
+#include "host/cli/arguments.hpp"
+
+#include <cxxopts.hpp>
+#include <fmt/core.h>
+
+#include "cuda/core/errors.hpp"
+#include "host/io/text.hpp"
+
+namespace firn::cli {
+namespace {
+
+std::string flag_of(const Option& option) { return replaced(option.key, "_", "-"); }
+
+bool has_flag(const Command& command, const Option& option) {
+  return std::ranges::count(command.groups, option.group) > 0;
+}
+
+cxxopts::Options parser_for(const Command& command) {
+  cxxopts::Options parser("firn " + command.name, command.summary + "\n");
+  parser.custom_help(command.operands + " [options]").set_width(110).allow_unrecognised_options();
+  for (const Option& option : all_options()) {
+    if (!has_flag(command, option)) continue;
+    const std::string help = option.help + (option.fallback.empty() ? "" : " (" + option.fallback + ")");
+    if (option.kind == Option::Kind::flag) {
+      parser.add_options(option.group)(flag_of(option), help);
+    } else {
+      parser.add_options(option.group)(flag_of(option), help, cxxopts::value<std::string>(), option.form);
+    }
+  }
+  parser.add_options(run_group)("set", "any setting; `firn help settings` lists them",
+                                cxxopts::value<std::string>(), "KEY=VALUE");
+  return parser;
+}
+
+[[noreturn]] void refuse_flag(const Command& command, const std::string& word) {
+  const std::string typed = word.substr(0, word.find('='));
+  std::vector<std::string> flags{"--set", "--help"};
+  for (const Option& option : all_options()) {
+    if (has_flag(command, option)) flags.push_back("--" + flag_of(option));
+  }
+  throw InputError(fmt::format("{} has no option {}; did you mean {}? See `firn {} --help`", command.name,
+                               typed, nearest_spelling(typed, flags), command.name));
+}
+
+}  // namespace
+
+Arguments parse_arguments(const Command& command, const std::vector<std::string>& words) {
+  std::vector<const char*> argv{"firn"};
+  for (const std::string& word : words) argv.push_back(word.c_str());
+  cxxopts::Options parser = parser_for(command);
+  Arguments arguments;
+  try {
+    const cxxopts::ParseResult parsed = parser.parse(static_cast<int>(argv.size()), argv.data());
+    for (const std::string& word : parsed.unmatched()) {
+      if (word.starts_with('-')) refuse_flag(command, word);
+      arguments.operands.push_back(word);
+    }
+    for (const cxxopts::KeyValue& flag : parsed.arguments()) {
+      const std::string& text = flag.value();
+      if (text.starts_with("--"))
+        throw InputError(fmt::format("--{} needs a value, but {} follows it", flag.key(), text));
+      if (flag.key() != "set") {
+        arguments.flags.add(flag.key(), text);
+      } else if (const std::size_t equals = text.find('='); equals != std::string::npos) {
+        arguments.flags.add(text.substr(0, equals), trimmed(text.substr(equals + 1)));
+      } else {
+        throw InputError(fmt::format("--set got '{}': write it as KEY=VALUE", text));
+      }
+    }
+  } catch (const cxxopts::exceptions::parsing& error) {
+    throw InputError(fmt::format("{}; see `firn {} --help`", error.what(), command.name));
+  }
+  return arguments;
+}
+
+std::string help_for(const Command& command) {
+  return parser_for(command).help(command.groups) +
+         "\nEvery option is also a key of a scene file. Flags override the file.\n\nExamples:\n" +
+         command.examples;
+}
+
+std::string settings_reference() {
+  std::string page =
+      "# Settings\n\nThis page is the output of `firn help settings`. Each key can stand in a scene file or "
+      "follow `--set`.\n"
+      "All but the model's are also flags, with hyphens for underscores.\n";
+  std::string group;
+  for (const Option& option : all_options()) {
+    if (option.group != group)
+      page +=
+          fmt::format("\n## {}\n\n| Key | Value | Default | Meaning |\n|---|---|---|---|\n", option.group);
+    group = option.group;
+    page += fmt::format("| `{}` | {}{} | {} | {} |\n", option.key,
+                        option.form.empty() ? "true or false" : option.form,
+                        option.repeatable ? ", or a list" : "", option.fallback, option.help);
+  }
+  return page;
+}
+
+}  // namespace firn::cli

@@ -1,0 +1,44 @@
+// A command parses, calls the library and prints.
+#pragma once
+
+#include "host/io/json.hpp"
+#include "host/scene/settings.hpp"
+
+namespace firn::cli {
+
+enum ExitCode : std::uint8_t { done = 0, failure = 1, bad_input = 2, not_confident = 3, resumable = 75 };
+
+/// What a command is given.
+struct Job {
+  Settings settings;
+  Scene scene;
+  Report& report;
+
+  /// Chooses the backend, which fails if a GPU is asked for and cannot be used.
+  [[nodiscard]] Context context() const;
+  [[nodiscard]] Cache cache() const;
+  /// --out, or else `fallback`. Refuses to write over an input.
+  [[nodiscard]] Path out(const std::string& fallback) const;
+  void refuse_overwriting_input(const Path& output) const;
+};
+
+struct Outcome {
+  Json json;
+  std::string text;  ///< printed without --json
+  ExitCode code = done;
+};
+
+struct Command {
+  std::string name;
+  std::string operands;
+  std::string summary;
+  std::vector<std::string> groups;  ///< of the options that it has flags for
+  std::string examples;
+  Outcome (*run)(const Job&);
+};
+
+Command render_command();
+Command snow_command();
+Command info_command();
+
+}  // namespace firn::cli

@@ -1,0 +1,117 @@
+#include <fmt/core.h>
+
+#include "host/camera/view.hpp"
+#include "host/cli/command.hpp"
+#include "host/io/text.hpp"
+#include "host/terrain/dem.hpp"
+
+namespace firn::cli {
+namespace {
+
+void describe_machine(const Job& job, const Backend& cpu, Outcome& outcome) {
+  const GpuSurvey gpus = survey_gpus();
+  const Cache cache = job.cache();
+  const CacheUsage usage = cache.usage();
+  std::vector<std::string> backends{"cpu"};
+  if (built_with_cuda) backends.emplace_back("cuda");
+  outcome.json = {
+      {"backend", gpus.devices.empty() || job.scene.run.backend == "cpu" ? "cpu" : "cuda"},
+      {"backends", backends},
+      {"threads", cpu.threads},
+      {"devices", gpus.devices},
+      {"gdal", GDALVersionInfo("RELEASE_NAME")},
+      {"cache", {{"dir", cache.folder().string()}, {"files", usage.files}, {"bytes", usage.bytes}}}};
+  std::string devices = gpus.devices.empty() ? "no GPU" : joined(gpus.devices, "; ");
+  if (!gpus.fault.empty()) outcome.json["device_fault"] = devices = gpus.fault;
+  outcome.text = fmt::format(
+      "firn {}, with GDAL {}\nbackends  {}\ndevices   {} CPU threads; {}\ncache     {} ({} files, {:.1f} "
+      "MB)\n",
+      FIRN_VERSION, GDALVersionInfo("RELEASE_NAME"), joined(backends, ", "), cpu.threads, devices,
+      cache.folder().empty() ? "none" : cache.folder().string(), usage.files,
+      static_cast<double>(usage.bytes) / 1e6);
+}
+
+void describe_places(Outcome& outcome) {
+  std::map<std::string, std::vector<std::string>> by_peak;
+  for (const Place& place : known_places()) {
+    by_peak[place.peak].push_back(place.name);
+    outcome.json["places"][place.name] = {
+        {"title", place.title}, {"lat", place.position.place.lat_deg}, {"lon", place.position.place.lon_deg}};
+  }
+  for (const auto& [peak, names] : by_peak) {
+    outcome.text +=
+        fmt::format("{:<10}{}\n", peak == by_peak.begin()->first ? "places" : "", joined(names, ", "));
+  }
+}
+
+void describe_dem(const Dem& dem, const Context& context, Outcome& outcome) {
+  const MapFile& file = dem.file();
+  const Window whole = file.whole();
+  const auto overview = dem.overview(context);
+  float lowest_m = infinity;
+  float highest_m = -infinity;
+  for (const float height_m : overview->heights_m.values) {
+    lowest_m = smaller(lowest_m, height_m);
+    highest_m = larger(highest_m, height_m);
+  }
+  const Repairs& repairs = overview->repairs;
+  const auto cells = static_cast<double>(overview->heights_m.values.size());
+  const LatLon centre = file.place_of(whole.columns / 2.0, whole.rows / 2.0);
+  const std::string crs = file.crs().GetName() == nullptr ? "unnamed" : file.crs().GetName();
+  outcome.json["dems"].push_back({{"file", file.name()},
+                                  {"crs", crs},
+                                  {"columns", whole.columns},
+                                  {"rows", whole.rows},
+                                  {"cell_m", rounded(file.cell_m(), 3)},
+                                  {"metres_per_unit", dem.metres_per_unit()},
+                                  {"centre", {{"lat", centre.lat_deg}, {"lon", centre.lon_deg}}},
+                                  {"lowest_m", rounded(lowest_m, 2)},
+                                  {"highest_m", rounded(highest_m, 2)},
+                                  {"unknown_share", repairs.left_unknown / cells},
+                                  {"filled_share", repairs.filled / cells},
+                                  {"rejected_cells", repairs.impossible + repairs.spikes}});
+  outcome.text += fmt::format(
+      "\n{}\n  {} x {} cells of {:.2f} m around {:.5f},{:.5f}; CRS {}\n"
+      "  heights {:.0f} to {:.0f} m, in units of {:.6g} m; {:.2f}% unknown, {:.2f}% filled, {} cells "
+      "rejected{}\n",
+      file.name(), whole.columns, whole.rows, file.cell_m(), centre.lat_deg, centre.lon_deg, crs, lowest_m,
+      highest_m, dem.metres_per_unit(), 100 * repairs.left_unknown / cells, 100 * repairs.filled / cells,
+      repairs.impossible + repairs.spikes, overview->heights_m.window.step > 1 ? " (in a sample)" : "");
+}
+
+Outcome run(const Job& job) {
+  // A GPU that cannot be used is described rather than refused, unless it was asked for.
+  const Context context = job.scene.run.backend == "cuda"
+                              ? job.context()
+                              : Context{cpu_backend(job.scene.run.threads), job.cache(), job.report};
+  Outcome outcome;
+  describe_machine(job, context.backend, outcome);
+  if (job.scene.terrain.dems.empty()) {
+    describe_places(outcome);
+    return outcome;
+  }
+  const Landscape land = open_landscape(job.scene, context);
+  for (const Tier& tier : land.tiers()) {
+    for (const auto& dem : tier.dems) describe_dem(*dem, context, outcome);
+  }
+  const Vec3 summit_m = land.summit();
+  const LatLon summit = land.frame().to_earth(horizontal(summit_m));
+  outcome.json["summit"] = {
+      {"lat", summit.lat_deg}, {"lon", summit.lon_deg}, {"height_m", rounded(summit_m.z, 2)}};
+  outcome.text += fmt::format("\nthe finest terrain is highest at {:.5f},{:.5f}: {:.0f} m\n", summit.lat_deg,
+                              summit.lon_deg, summit_m.z);
+  return outcome;
+}
+
+}  // namespace
+
+Command info_command() {
+  return {"info",
+          "[SCENE.toml]",
+          "Show the version, backends, devices and cache, or what firn makes of terrain files.",
+          {"Terrain", run_group},
+          "  firn info\n  firn info --dem rainier.tif --dem puget.tif --json\n",
+          run};
+}
+
+}  // namespace firn::cli

@@ -1,0 +1,105 @@
+#include "host/cli/program.hpp"
+
+#include <fmt/core.h>
+
+#include "cuda/core/errors.hpp"
+#include "host/cli/arguments.hpp"
+#include "host/io/text.hpp"
+
+namespace firn::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::vector<Command> all_commands() { return {render_command(), snow_command(), info_command()}; }
+
+std::string overview() {
+  std::string text =
+      "firn " FIRN_VERSION
+      " renders snowy mountains from real terrain.\n\nUsage: firn COMMAND [SCENE.toml] [options]\n\n";
+  for (const Command& command : all_commands())
+    text += fmt::format("  {:<10} {}\n", command.name, command.summary);
+  return text +
+         "\n`firn COMMAND --help` has options and examples, and `firn help settings` lists every setting.\n"
+         "To start: firn render --dem demo --out demo.png\n";
+}
+
+Command command_named(const std::string& name) {
+  Words names;
+  for (const Command& command : all_commands()) {
+    if (command.name == name) return command;
+    names.push_back(command.name);
+  }
+  throw InputError(fmt::format("there is no command '{}'; did you mean {}? See `firn --help`", name,
+                               nearest_spelling(name, names)));
+}
+
+std::optional<std::string> help_asked_for(const Words& words) {
+  const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
+  if (words.empty()) throw InputError("there is no command\n\n" + overview());
+  if (words[0] == "--version") return "firn " FIRN_VERSION "\n";
+  if (words[0] == "help" || is_help(words[0])) {
+    if (words.size() == 1) return overview();
+    return words[1] == "settings" ? settings_reference() : help_for(command_named(words[1]));
+  }
+  if (std::ranges::any_of(words, is_help)) return help_for(command_named(words[0]));
+  return std::nullopt;
+}
+
+Settings gather_settings(const Command& command, const Arguments& arguments) {
+  const Words& operands = arguments.operands;
+  if (operands.empty()) return arguments.flags;
+  if (operands.size() > 1 || lower_case(Path(operands[0]).extension().string()) != ".toml") {
+    throw InputError(
+        fmt::format("'{}' was not expected: the usage is firn {} {} [options]; put a value with spaces in "
+                    "quotes, and a flag before each file",
+                    operands.back(), command.name, command.operands));
+  }
+  return Settings::from_file(operands[0]).under(arguments.flags);
+}
+
+Outcome run_command(const Words& words, bool& as_json, std::FILE* log) {
+  const Stopwatch watch;
+  const Command command = command_named(words[0]);
+  const Settings settings =
+      gather_settings(command, parse_arguments(command, {words.begin() + 1, words.end()}));
+  Report report(log);
+  const Job job{settings, settings.scene(), report};
+  as_json = job.scene.run.json;
+  Outcome outcome = command.run(job);
+  Json json{{"command", command.name}, {"version", FIRN_VERSION}};
+  json.update(outcome.json);
+  report.add_seconds("total", watch.seconds());
+  for (const auto& [stage, seconds] : report.seconds()) json["seconds"][stage] = rounded(seconds, 6);
+  json["notes"] = report.notes();
+  outcome.json = std::move(json);
+  return outcome;
+}
+
+}  // namespace
+
+int run_program(const Words& words, std::FILE* out, std::FILE* log) {
+  bool as_json = std::ranges::count(words, "--json") > 0;
+  const auto fail = [&](const std::string& message, ExitCode code) {
+    fmt::print(log, "firn: error: {}\n", message);
+    if (as_json) fmt::print(out, "{}", json_text({{"error", message}, {"exit_code", code}}));
+    return code;
+  };
+  try {
+    if (const std::optional<std::string> help = help_asked_for(words)) {
+      fmt::print(out, "{}", *help);
+      return done;
+    }
+    const Outcome outcome = run_command(words, as_json, log);
+    fmt::print(out, "{}", as_json ? json_text(outcome.json) : outcome.text);
+    return outcome.code;
+  } catch (const InputError& error) {
+    return fail(error.what(), bad_input);
+  } catch (const std::bad_alloc&) {
+    return fail("there is not enough memory; lower --size or --range, or raise --cell", failure);
+  } catch (const std::exception& error) {
+    return fail(error.what(), failure);
+  }
+}
+
+}  // namespace firn::cli

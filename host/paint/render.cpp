@@ -1,0 +1,168 @@
+#include "host/paint/render.hpp"
+
+#include <fmt/core.h>
+
+#include "cuda/cast/cast.hpp"
+#include "cuda/core/algorithms.hpp"
+#include "cuda/core/errors.hpp"
+#include "host/paint/gbuffer_bands.hpp"
+
+namespace firn {
+namespace {
+
+int rays_per_side(const PictureSettings& picture) {
+  if (picture.supersample > 0) return picture.supersample;
+  return picture.style == "depth" ? 1 : 2;
+}
+
+bool needs_light(const PictureSettings& picture) {
+  return picture.style == "physical" || !picture.gbuffer.empty();
+}
+
+Sight survey(const Buffer<float>& distance_m, const Scene& scene, const View& view, const Landscape& land,
+             const Context& context) {
+  const Census census = take_census(context.backend, distance_m);
+  if (census.finite == 0) {
+    const Vec2 offset_m = land.tiers().front().bounds_m.centre() - horizontal(view.pose.position_m);
+    throw InputError(fmt::format(
+        "the view holds no known ground within {} km; the terrain's middle is {:.1f} km away at heading "
+        "{:.0f}°, so check --at, --heading, --pitch, --near and --range, or use --look-at",
+        scene.reach.range_km, length(offset_m) / 1000,
+        std::fmod(degrees(std::atan2(offset_m.x, offset_m.y)) - view.north_deg + 720, 360)));
+  }
+  const double pixels = distance_m.size();
+  const Sight sight{census.finite / pixels, census.not_known / pixels, census.lowest, census.highest};
+  if (sight.unknown_ground > 0.0005) {
+    context.report.note(fmt::format(
+        "{:.1f}% of the picture is ground that no DEM covers, and is left blank; add a wider --dem",
+        100 * sight.unknown_ground));
+  }
+  return sight;
+}
+
+Conditions choose_conditions(const Scene& scene, const View& view, const Groundwork& ground, Report& report) {
+  Conditions conditions{.sun = scene.sun.value_or(SunPosition{}),
+                        .snowline_m = choose_snowline_m(scene, ground.origin, report)};
+  if (!scene.sun) {
+    conditions.time = complete_time(scene.time, view.place, report);
+    conditions.sun =
+        sun_position(instant_of(*conditions.time), view.place, Weather::at_height(view.pose.position_m.z));
+  }
+  if (conditions.sun.elevation_deg < -6) {
+    report.note(fmt::format("it is night: the sun is {:.0f}° below the horizon; check --time and its zone",
+                            -conditions.sun.elevation_deg));
+  }
+  return conditions;
+}
+
+Surface lit_surface(const Scene& scene, Site& site, const View& view, const Conditions& conditions,
+                    const Context& context) {
+  const Groundwork& ground = site.ground(scene, context);
+  const PreparedSnow& winter = site.winter(scene, context);
+  const Vec3 sun = direction_at(static_cast<float>(radians(conditions.sun.azimuth_deg + view.north_deg)),
+                                static_cast<float>(radians(conditions.sun.elevation_deg)));
+  const Vec3 at_origin = sun_at(sun, Vec2{} - horizontal(view.pose.position_m));
+  return {ground.terrain,
+          ground.cover,
+          melt_to(conditions.snowline_m, scene, ground, winter, context).cover,
+          winter.exposure.sky_view,
+          sun,
+          context.timed("shadows", [&] {
+            return horizon_tangents(context.backend, ground.terrain, std::atan2(at_origin.x, at_origin.y));
+          })};
+}
+
+Surface bare_surface(const Groundwork& ground, const Backend& backend) {
+  const Buffer<float> zeros(backend, std::vector<float>(ground.terrain.height_m.size()));
+  return {ground.terrain, ground.cover, zeros, zeros, {0, 0, 1}, zeros};
+}
+
+/// What every pass over the pixels shares.
+struct Painter {
+  const Scene& scene;
+  const Context& context;
+  RingedTerrain rings;
+  Sight sight{};
+  Surface surface{};
+  Daylight light{};
+
+  [[nodiscard]] Buffer<float> cast(const Camera& camera) const {
+    return context.timed("cast", [&] { return cast_distances(context.backend, rings, camera); });
+  }
+  [[nodiscard]] GBuffer fill(const Camera& camera, const Buffer<float>& distance_m) const {
+    return context.timed("gbuffer",
+                         [&] { return fill_gbuffer(context.backend, rings, camera, distance_m, surface); });
+  }
+  [[nodiscard]] Buffer<Rgb> shade(const Camera& camera, const Buffer<float>& distance_m) const {
+    const Backend& backend = context.backend;
+    if (scene.picture.style == "depth") {
+      return context.timed(
+          "shade", [&] { return shade_depth(backend, distance_m, sight.nearest_m, sight.farthest_m); });
+    }
+    const GBuffer gbuffer = fill(camera, distance_m);
+    return context.timed("shade", [&] {
+      return scene.picture.style == "hillshade" ? shade_relief(backend, gbuffer)
+                                                : shade_physical(backend, gbuffer, light, scene.materials);
+    });
+  }
+
+  /// Each pass shifts the whole image by a fraction of a pixel, so memory does not grow with their number.
+  [[nodiscard]] Image paint(const Pose& pose, const Buffer<float>& centre_distance_m) const {
+    const int side = rays_per_side(scene.picture);
+    const auto shift_px = [side](int step) {
+      return (static_cast<float>(step) + 0.5F) / static_cast<float>(side) - 0.5F;
+    };
+    Buffer<Rgb> picture;
+    for (int pass = 0; pass < side * side; ++pass) {
+      Pose shifted = pose;
+      shifted.centre_shift_px = pose.centre_shift_px + Vec2{shift_px(pass % side), shift_px(pass / side)};
+      const Camera camera(shifted);
+      add_pass(context.backend, shade(camera, side == 1 ? centre_distance_m : cast(camera)),
+               1.0F / static_cast<float>(side * side), picture);
+    }
+    return {pose.width, pose.height, develop(context.backend, picture).read()};
+  }
+};
+
+}  // namespace
+
+const Groundwork& Site::ground(const Scene& scene, const Context& context) {
+  if (!ground_) ground_ = lay_ground(scene, land_, snow_grids(land_), context);
+  return *ground_;
+}
+
+const PreparedSnow& Site::winter(const Scene& scene, const Context& context) {
+  if (!winter_) winter_ = prepare_winter(scene, ground(scene, context), context);
+  return *winter_;
+}
+
+int render_steps(const Scene& scene) {
+  const int passes = rays_per_side(scene.picture) * rays_per_side(scene.picture);
+  return 3 + (needs_light(scene.picture) ? 4 : 0) + (scene.picture.style == "depth" ? 2 : 3) * passes;
+}
+
+Rendering render(const Scene& scene, Site& site, const Context& context) {
+  const Landscape& land = site.land();
+  Rendering result{.view = context.timed("load", [&] { return aim_camera(scene, land, context.report); })};
+  const Camera camera(result.view.pose);
+  Painter painter{scene, context,
+                  context.timed("load", [&] { return load_rings(land, camera, scene.reach, context); })};
+  const Buffer<float> distance_m = painter.cast(camera);
+  result.sight = painter.sight = survey(distance_m, scene, result.view, land, context);
+  if (needs_light(scene.picture)) {
+    const Groundwork& ground = site.ground(scene, context);
+    result.conditions = choose_conditions(scene, result.view, ground, context.report);
+    painter.surface = lit_surface(scene, site, result.view, *result.conditions, context);
+    painter.light = make_daylight(scene.air, painter.surface.sun,
+                                  take_census(context.backend, ground.terrain.height_m).highest);
+    painter.light.exposure *= std::exp2(scene.picture.exposure_stops);
+  } else if (scene.picture.style != "depth") {
+    painter.surface = bare_surface(site.ground(scene, context), context.backend);
+  }
+  result.image = painter.paint(result.view.pose, distance_m);
+  if (!scene.picture.gbuffer.empty())
+    result.gbuffer = named_bands(painter.fill(camera, distance_m), result.view.north_deg);
+  return result;
+}
+
+}  // namespace firn

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "host/terrain/frame.hpp"
+
+namespace firn {
+
+struct Position {
+  LatLon place;
+  std::optional<double> altitude_m;
+};
+
+/// LAT,LON[,ALT]. Angles may be signed or have hemisphere letters, in degrees, minutes and seconds; with
+/// letters, the longitude may come first. Throws InputError with the remedy.
+Position parse_coordinates(std::string_view text);
+
+}  // namespace firn

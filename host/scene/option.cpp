@@ -1,0 +1,70 @@
+#include "host/scene/option.hpp"
+
+#include <fmt/core.h>
+
+#include "cuda/core/errors.hpp"
+#include "host/io/text.hpp"
+
+namespace firn {
+
+using Kind = Option::Kind;
+using Text = const std::string&;
+
+Option& OptionTable::add(Text key, Text form, Text help, Reader read, Kind kind) {
+  return options_.emplace_back(Option{group_, key, form, help, std::move(read), kind});
+}
+
+void OptionTable::flag(Text key, Text help, bool& field) {
+  add(key, "", help, [&field](Text text) { field = parse_flag(text); }, Kind::flag);
+}
+
+void OptionTable::number(Text key, Text unit, Text help, float& field, Interval allowed) {
+  const auto read = [&field, allowed](Text text) {
+    field = static_cast<float>(parse_number(text, allowed.low, allowed.high));
+  };
+  add(key, unit, help, read, Kind::number).fallback = fmt::format("{}", field);
+}
+
+void OptionTable::number(Text key, Text unit, Text help, std::optional<double>& field, Interval allowed) {
+  add(
+      key, unit, help,
+      [&field, allowed](Text text) { field = parse_number(text, allowed.low, allowed.high); }, Kind::number);
+}
+
+void OptionTable::whole(Text key, Text help, int& field, int lowest, int highest) {
+  const auto read = [&field, lowest, highest](Text text) { field = parse_whole(text, lowest, highest); };
+  add(key, "N", help, read, Kind::number).fallback = field < lowest ? "" : std::to_string(field);
+}
+
+void OptionTable::choice(Text key, Text help, std::string& field, const std::vector<std::string>& choices) {
+  add(key, "NAME", help + ": " + joined(choices, ", "), [&field, choices](Text text) {
+    field = parse_choice(text, choices);
+  }).fallback = field;
+}
+
+void OptionTable::path(Text key, Text form, Text help, std::string& field) {
+  add(key, form, help, [&field](Text text) { field = text; }, Kind::path);
+}
+
+void OptionTable::paths(Text key, Text help, std::vector<std::string>& field) {
+  add(key, "FILE", help, [&field](Text text) { field.push_back(text); }, Kind::path).repeatable = true;
+}
+
+void OptionTable::place(Text key, Text help, std::optional<Place>& field) {
+  add(key, "LAT,LON[,ALT]", help, [&field](Text text) { field = parse_place(text); });
+}
+
+void OptionTable::albedo(Text material, Rgb& field) {
+  const auto read = [&field](Text text) {
+    const std::vector<std::string> parts = split(text, ",");
+    if (parts.size() != 1 && parts.size() != 3) throw InputError("give one albedo, or three as R,G,B");
+    const auto channel = [&](std::size_t index) {
+      return static_cast<float>(parse_number(parts[index % parts.size()], 0, 1));
+    };
+    field = {channel(0), channel(1), channel(2)};
+  };
+  add("albedo." + material, "R,G,B", "the visible albedo of " + material, read).fallback =
+      fmt::format("{},{},{}", field.x, field.y, field.z);
+}
+
+}  // namespace firn

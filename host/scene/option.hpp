@@ -1,0 +1,60 @@
+// One table describes every setting, for flags, scene files and help alike.
+#pragma once
+
+#include <functional>
+
+#include "host/scene/scene.hpp"
+
+namespace firn {
+
+struct Option {
+  enum class Kind : std::uint8_t { text, number, flag, path };
+
+  std::string group;
+  std::string key;
+  std::string form;  ///< of its value, as the help shows it
+  std::string help;
+  std::function<void(const std::string&)> read;
+  Kind kind = Kind::text;
+  bool repeatable = false;
+  std::string fallback;  ///< the default, where it is one value
+};
+
+/// Settings of this group are reached by --set and files, but have no flag.
+inline constexpr const char* model_group = "Model";
+/// Settings of this group never change a result.
+inline constexpr const char* run_group = "Run";
+
+/// The table, bound to the scene that its readers fill.
+std::vector<Option> options_of(Scene& scene);
+
+/// Adds options of each common type to the table.
+class OptionTable {
+ public:
+  using Reader = std::function<void(const std::string&)>;
+
+  void begin_group(const std::string& name) { group_ = name; }
+  Option& add(const std::string& key, const std::string& form, const std::string& help, Reader read,
+              Option::Kind kind = Option::Kind::text);
+
+  void flag(const std::string& key, const std::string& help, bool& field);
+  void number(const std::string& key, const std::string& unit, const std::string& help, float& field,
+              Interval allowed);
+  void number(const std::string& key, const std::string& unit, const std::string& help,
+              std::optional<double>& field, Interval allowed);
+  void whole(const std::string& key, const std::string& help, int& field, int lowest, int highest);
+  void choice(const std::string& key, const std::string& help, std::string& field,
+              const std::vector<std::string>& choices);
+  void path(const std::string& key, const std::string& form, const std::string& help, std::string& field);
+  void paths(const std::string& key, const std::string& help, std::vector<std::string>& field);
+  void place(const std::string& key, const std::string& help, std::optional<Place>& field);
+  void albedo(const std::string& material, Rgb& field);
+
+  [[nodiscard]] std::vector<Option> options() && { return std::move(options_); }
+
+ private:
+  std::string group_;
+  std::vector<Option> options_;
+};
+
+}  // namespace firn

@@ -1,0 +1,215 @@
+// The name, unit, range and meaning of every setting.
+#include <fmt/core.h>
+
+#include "cuda/core/errors.hpp"
+#include "host/io/text.hpp"
+#include "host/scene/option.hpp"
+
+namespace firn {
+namespace {
+
+using Text = const std::string&;
+
+Size parse_size(Text text) {
+  constexpr int longest_side = 32'768;
+  constexpr double most_pixels = 64e6;
+  const std::vector<std::string> sides = split(replaced(lower_case(text), "×", "x"), "x,");
+  if (sides.size() != 2) throw InputError("write it as WIDTHxHEIGHT, such as 1920x1280");
+  const Size size{parse_whole(sides[0], 1, longest_side), parse_whole(sides[1], 1, longest_side)};
+  if (static_cast<double>(size.width) * size.height > most_pixels) {
+    throw InputError(fmt::format("a picture is limited to {:.0f} million pixels; choose a smaller size",
+                                 most_pixels / 1e6));
+  }
+  return size;
+}
+
+Interval parse_hfov(Text text) {
+  const std::vector<std::string> ends = split(text, ":");
+  const Interval hfov_deg{parse_number(ends.front(), 0.05, 360), parse_number(ends.back(), 0.05, 360)};
+  if (ends.size() > 2 || hfov_deg.low > hfov_deg.high)
+    throw InputError("give one angle, or a range as MIN:MAX");
+  return hfov_deg;
+}
+
+GeoBox parse_bbox(Text text) {
+  const std::vector<double> sides = parse_numbers(text, "W,S,E,N");
+  const GeoBox box{sides[0], sides[1], sides[2], sides[3]};
+  const double span_deg = box.east - box.west + (box.west > box.east ? 360 : 0);
+  if (std::max(std::abs(box.west), std::abs(box.east)) > 180 || box.south < -90 || box.north > 90 ||
+      box.south >= box.north || span_deg == 0 || span_deg > 90) {
+    throw InputError(
+        "give degrees as W,S,E,N: longitude first, with west before east and south before north");
+  }
+  return box;
+}
+
+SunPosition parse_sun(Text text) {
+  const std::vector<double> angles_deg = parse_numbers(text, "AZIMUTH,ELEVATION");
+  if (std::abs(angles_deg[0]) > 360 || std::abs(angles_deg[1]) > 90) {
+    throw InputError("give an azimuth from 0 to 360, then an elevation from -90 to 90");
+  }
+  return {angles_deg[0], angles_deg[1]};
+}
+
+void add_run(OptionTable& table, RunSettings& run) {
+  table.begin_group(run_group);
+  table.path("out", "PATH", "where to write", run.out);
+  table.flag("json", "print the result as one JSON object", run.json);
+  table.choice("backend", "where kernels run", run.backend, {"auto", "cuda", "cpu"});
+  table.whole("threads", "of the CPU (all cores)", run.threads, 1, 4096);
+  table.path("cache_dir", "DIR", "the cache (FIRN_CACHE_DIR, else the XDG cache)", run.cache_dir);
+  table.flag("no_cache", "neither read nor write the cache", run.no_cache);
+  table.flag("offline", "never use the network", run.offline);
+}
+
+void add_terrain(OptionTable& table, Scene& scene) {
+  TerrainSources& terrain = scene.terrain;
+  table.begin_group("Terrain");
+  table.paths("dem", "heights in any GDAL format, or demo for a made peak; repeat it to nest files",
+              terrain.dems);
+  table.add("dem_crs", "EPSG:N", "for every input that has no CRS",
+            [&](Text text) { terrain.fallback_crs = text; });
+  table.add("z_unit", "UNIT", "of the DEMs' heights, over their own: m, ft or us-ft",
+            [&](Text text) { terrain.z_unit = text; });
+  table.paths("cover", "land cover in WorldCover's codes (estimated from height and slope)", terrain.covers);
+  table.paths("glaciers", "outlines, or a raster that is positive on ice", terrain.glaciers);
+  table
+      .add("credit", "TEXT", "a data credit to store in the outputs",
+           [&](Text text) { terrain.credits.push_back(text); })
+      .repeatable = true;
+  table.place("subject", "where a very large DEM gets its finest snow (what the camera looks at)",
+              scene.subject);
+  table.number("range", "KM", "ignore farther ground", scene.reach.range_km, {0.01, 500});
+  table.number("near", "M", "ignore closer ground", scene.reach.near_m, {0, 500'000});
+  table.whole("seed", "of all that is random", scene.materials.seed, 0, 100'000'000);
+}
+
+void add_camera(OptionTable& table, ViewSettings& view) {
+  table.begin_group("Camera");
+  table.place("at", "the camera, or a place's name; without ALT it stands on the ground", view.at);
+  table.number("eye_height", "M", "above the ground, without ALT", view.eye_height_m, {0.1, 20'000});
+  table.number("heading", "DEG", "clockwise from true north", view.heading_deg, {-360, 360});
+  table.number("pitch", "DEG", "up from level", view.pitch_deg, {-90, 90});
+  table.number("roll", "DEG", "positive lowers the camera's right side", view.roll_deg, {-180, 180});
+  table.place("look_at", "aims the camera instead (the highest ground)", view.look_at);
+  table.add(
+      "hfov", "DEG", "the angle across the full width", [&](Text text) { view.hfov_deg = parse_hfov(text); },
+      Option::Kind::number);
+  table.number("k1", "K", "radial distortion: a ray at tangent r lands at r (1 + k1 r^2)", view.k1,
+               {-10, 10});
+}
+
+void add_light(OptionTable& table, Scene& scene) {
+  table.begin_group("Season");
+  table.add("time", "ISO8601", "such as 2020-07-01T19:30-07:00 (local noon in midsummer)",
+            [&](Text text) { scene.time = parse_time(text); });
+  table.number("snowline", "M", "of level open ground (estimated from date and latitude)", scene.snowline_m,
+               {-500, 9000});
+  table.number("treeline", "M", "where no --cover says (estimated from latitude)", scene.treeline_m,
+               {-500, 9000});
+  table.number("wind_from", "DEG", "the bearing that winter storms come from", scene.snow.wind_from_deg,
+               {-360, 360});
+  table.begin_group("Light");
+  table.add("sun", "AZ,EL", "the sun's azimuth and elevation, instead of the time's",
+            [&](Text text) { scene.sun = parse_sun(text); });
+  table.number("visual_range", "KM", "at 2% contrast and sea level", scene.air.visual_range_km, {1, 100'000});
+  table.number("exposure", "STOPS", "brighter or darker than the meter's", scene.picture.exposure_stops,
+               {-20, 20});
+}
+
+void add_picture(OptionTable& table, Scene& scene) {
+  table.begin_group("Picture");
+  table.choice("style", "the kind of picture", scene.picture.style, {"physical", "depth", "hillshade"});
+  table.add("size", "WxH", "in pixels (1920x1280; 4096x768 for a panorama)",
+            [&](Text text) { scene.view.size = parse_size(text); });
+  table.flag("panorama", "bearing and elevation are linear in x and y; hfov may be 360", scene.view.panorama);
+  table.whole("supersample", "N x N rays for each pixel (2; 1 for depth)", scene.picture.supersample, 1, 8);
+  table.path("gbuffer", "FILE.tif", "also write what each pixel sees, as named float bands",
+             scene.picture.gbuffer);
+  table.begin_group("Map");
+  table.add("bbox", "W,S,E,N", "in degrees (the finest DEM)",
+            [&](Text text) { scene.map.bbox = parse_bbox(text); });
+  table.number("cell", "M", "the map's spacing (the finest DEM's)", scene.map.cell_m, {0.05, 10'000});
+}
+
+void add_snow_model(OptionTable& table, SnowModel& snow, MeltModel& melt) {
+  table.number("snow.accumulation_per_m", "RATIO", "winter snow for each metre above the base",
+               snow.accumulation_per_m, {0, 1});
+  table.number("snow.accumulation_base_m", "M", "no snow falls below this", snow.accumulation_base_m,
+               {-10'000, 9000});
+  table.number("snow.accumulation_cap_m", "M", "the most that falls", snow.accumulation_cap_m, {0, 100});
+  table.number("snow.shelter_reach_m", "M", "how far upwind ground gives shelter", snow.shelter_reach_m,
+               {1, 3000});
+  table.number("snow.shelter_sector_deg", "DEG", "the spread of the wind", snow.shelter_sector_deg, {0, 180});
+  table.number("snow.shelter_gain_per_deg", "RATIO", "more snow for each degree of shelter",
+               snow.shelter_gain_per_deg, {0, 1});
+  table.number("snow.wind_factor_min", "RATIO", "the least that wind leaves", snow.wind_factor_min, {0, 1});
+  table.number("snow.wind_factor_max", "RATIO", "the most that wind piles up", snow.wind_factor_max, {1, 10});
+  table.number("snow.hold_level_m", "M", "what level ground holds", snow.hold_level_m, {0, 1000});
+  table.number("snow.hold_decay_per_deg", "RATIO", "how fast that falls with slope", snow.hold_decay_per_deg,
+               {0, 1});
+  table.number("snow.hold_min_m", "M", "what a wall holds", snow.hold_min_m, {0, 100});
+  table.number("snow.gully_gain", "RATIO", "how much more a full gully holds", snow.gully_gain, {0, 100});
+  table.number("snow.gully_radius_m", "M", "of the mean that a gully lies below", snow.gully_radius_m,
+               {1, 300});
+  table.number("snow.gully_depth_m", "M", "of a full gully", snow.gully_depth_m, {0.01, 100});
+  table.number("snow.pit_fill_m", "M", "what a pit keeps", snow.pit_fill_m, {0, 1000});
+  table.number("snow.deposit_cap_m", "M", "what any other cell keeps", snow.deposit_cap_m, {0, 1000});
+  table
+      .add(
+          "snow.horizon_bearings", "N", "for insolation and sky light",
+          [&](Text text) { snow.horizon_bearings = static_cast<float>(parse_whole(text, 4, 360)); },
+          Option::Kind::number)
+      .fallback = fmt::format("{}", snow.horizon_bearings);
+  table.number("melt.gradient_per_km", "RATIO", "more melt for each km below the snowline",
+               melt.gradient_per_km, {0, 100});
+  table.number("melt.insolation_power", "POWER", "of insolation in melt", melt.insolation_power, {0, 10});
+  table.number("melt.warm_air_share", "SHARE", "of melt that shade does not stop", melt.warm_air_share,
+               {0, 1});
+  table.number("melt.full_cover_depth_m", "M", "the depth that hides the ground", melt.full_cover_depth_m,
+               {0.001, 10});
+}
+
+void add_models(OptionTable& table, Scene& scene) {
+  table.begin_group(model_group);
+  table.number("cx", "SHARE", "the principal point, across the width (0.5)", scene.view.centre_x, {-2, 3});
+  table.number("cy", "SHARE", "the principal point, down the height (0.5)", scene.view.centre_y, {-2, 3});
+  table.number("refraction", "K", "the coefficient by which air bends lines of sight", scene.reach.refraction,
+               {-1, 1});
+  add_snow_model(table, scene.snow, scene.melt);
+  table.number("ground.meadow_belt_m", "M", "from the treeline up to scree", scene.cover.meadow_belt_m,
+               {1, 3000});
+  table.number("ground.cliff_slope_deg", "DEG", "steeper ground is bare", scene.cover.cliff_slope_deg,
+               {10, 90});
+  table.number("ground.ice_max_slope_deg", "DEG", "steeper glacier is rock", scene.cover.ice_max_slope_deg,
+               {10, 90});
+  table.number("air.aerosol_height_m", "M", "over which haze thins by e", scene.air.aerosol_height_m,
+               {200, 8000});
+  table.number("air.angstrom_exponent", "POWER", "how much more haze scatters blue",
+               scene.air.angstrom_exponent, {0, 4});
+  table.number("air.aerosol_asymmetry", "G", "how much haze scatters forwards", scene.air.aerosol_asymmetry,
+               {0, 0.95});
+  Materials& materials = scene.materials;
+  table.albedo("snow", materials.snow);
+  table.albedo("ice", materials.ice);
+  table.albedo("rock", materials.rock);
+  table.albedo("scree", materials.scree);
+  table.albedo("meadow", materials.meadow);
+  table.albedo("forest", materials.forest);
+  table.albedo("water", materials.water);
+}
+
+}  // namespace
+
+std::vector<Option> options_of(Scene& scene) {
+  OptionTable table;
+  add_terrain(table, scene);
+  add_camera(table, scene.view);
+  add_light(table, scene);
+  add_picture(table, scene);
+  add_run(table, scene.run);
+  add_models(table, scene);
+  return std::move(table).options();
+}
+
+}  // namespace firn

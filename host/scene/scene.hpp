@@ -1,0 +1,79 @@
+// Everything that a user can set, read and checked. options.cpp names and describes each field.
+#pragma once
+
+#include "cuda/light/shade.hpp"
+#include "cuda/snow/snow.hpp"
+#include "host/light/sun.hpp"
+#include "host/scene/places.hpp"
+#include "host/terrain/map_writer.hpp"
+#include "host/terrain/rings.hpp"
+
+namespace firn {
+
+struct RunSettings {
+  bool json = false;
+  std::string backend = "auto";
+  int threads = 0;
+  std::string cache_dir;
+  bool no_cache = false;
+  bool offline = false;
+  std::string out;
+};
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+struct Size {
+  int width = 0;
+  int height = 0;
+};
+
+struct ViewSettings {
+  std::optional<Place> at;
+  std::optional<Place> look_at;
+  float eye_height_m = 1.7F;
+  std::optional<double> heading_deg;
+  std::optional<double> pitch_deg;
+  std::optional<double> roll_deg;
+  std::optional<Interval> hfov_deg;
+  std::optional<Size> size;
+  std::optional<double> k1;
+  std::optional<double> centre_x;  ///< the principal point, as a share of the width
+  std::optional<double> centre_y;
+  bool panorama = false;
+};
+
+struct PictureSettings {
+  std::string style = "physical";
+  int supersample = 0;  ///< 0 leaves it to the style
+  float exposure_stops = 0;
+  std::string gbuffer;
+};
+
+struct MapSettings {
+  std::optional<GeoBox> bbox;
+  std::optional<double> cell_m;
+};
+
+struct Scene {
+  RunSettings run;
+  TerrainSources terrain;
+  std::optional<Place> subject;
+  Reach reach;
+  ViewSettings view;
+  std::optional<CivilTime> time;
+  std::optional<SunPosition> sun;
+  AirModel air;
+  Materials materials;
+  std::optional<double> snowline_m;
+  std::optional<double> treeline_m;
+  SnowModel snow;  ///< its wind is from true north here
+  MeltModel melt;
+  CoverModel cover;
+  PictureSettings picture;
+  MapSettings map;
+};
+
+}  // namespace firn

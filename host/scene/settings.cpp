@@ -1,0 +1,155 @@
+#include "host/scene/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cuda/core/errors.hpp"
+#include "host/io/text.hpp"
+#include "host/terrain/demo.hpp"
+
+namespace firn {
+namespace {
+
+using Kind = Option::Kind;
+
+const Option& option_named(std::string_view typed) {
+  const std::string key = canonical_key(typed);
+  const std::vector<Option>& options = all_options();
+  if (const auto found = std::ranges::find(options, key, &Option::key); found != options.end()) return *found;
+  std::vector<std::string> keys;
+  std::ranges::transform(options, std::back_inserter(keys), &Option::key);
+  const std::string nearest = nearest_spelling(key, keys);
+  const bool has_flag = option_named(nearest).group != model_group;
+  throw InputError(fmt::format("there is no setting '{}'; did you mean {}?", typed,
+                               has_flag ? replaced(nearest, "_", "-") : nearest));
+}
+
+/// Sources by name and GDAL's own connection strings are not paths, but the file in DRIVER:"file":part is.
+std::string absolute_input(const Option& option, const std::string& text, const Path& folder) {
+  if (option.key == "dem" && lower_case(text) == demo_name) return std::string(demo_name);
+  if (text.starts_with("/vsi") || text.find("://") != std::string::npos) return text;
+  const auto absolute = [&](const std::string& path) {
+    return std::filesystem::absolute(folder / path).string();
+  };
+  std::vector<std::string> parts = split(text, ":");
+  if (option.repeatable && parts.size() == 3 && !std::filesystem::exists(folder / text)) {
+    parts[1] = '"' + absolute(replaced(parts[1], "\"", "")) + '"';
+    return joined(parts, ":");
+  }
+  const char* home = std::getenv("HOME");
+  return text.starts_with("~/") && home != nullptr ? home + text.substr(1) : absolute(text);
+}
+
+std::string toml_value(const Option& option, const std::string& text) {
+  const std::optional<double> number = number_in(text);
+  if (option.kind == Kind::number && number) return fmt::format("{}", *number);
+  if (option.kind == Kind::flag) return parse_flag(text) ? "true" : "false";
+  return toml_string(text);
+}
+
+}  // namespace
+
+const std::vector<Option>& all_options() {
+  static const std::vector<Option> options = [] {
+    Scene defaults;
+    std::vector<Option> unbound = options_of(defaults);
+    for (Option& option : unbound) option.read = nullptr;
+    return unbound;
+  }();
+  return options;
+}
+
+Settings Settings::from_table(const TextTable& table, const Path& file) {
+  Settings settings;
+  try {
+    for (const auto& [key, texts] : table) {
+      const Option& option = option_named(key);
+      const bool one_in_parts =
+          !option.repeatable || (option.kind != Kind::path && !texts.empty() && number_in(texts.back()));
+      if (option.kind == Kind::path && one_in_parts && texts.size() != 1)
+        throw InputError(key + " takes one path");
+      for (const std::string& text :
+           one_in_parts ? std::vector{joined(texts, key == "hfov" ? ":" : ",")} : texts) {
+        settings.add(key, text, file.parent_path());
+      }
+    }
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("in {}, {}", file.string(), error.what()));
+  }
+  return settings;
+}
+
+Settings& Settings::add(std::string_view key, const std::string& text, const Path& folder) {
+  const Option& option = option_named(key);
+  if (trimmed(text).empty())
+    throw InputError(fmt::format("{} is empty; give it a value, or leave it out", key));
+  std::vector<std::string>& texts = texts_[option.key];
+  if (!option.repeatable) texts.clear();
+  texts.push_back(option.kind == Kind::path ? absolute_input(option, text, folder) : text);
+  return *this;
+}
+
+Settings& Settings::erase(const std::string& key) {
+  texts_.erase(key);
+  return *this;
+}
+
+Settings Settings::under(const Settings& later) const {
+  Settings merged = *this;
+  // These say the same thing in two ways, and the later way must win.
+  if (later.has("look_at")) merged.erase("heading").erase("pitch");
+  if (later.has("time")) merged.erase("sun");
+  for (const auto& [key, texts] : later.texts_) merged.texts_[key] = texts;
+  return merged;
+}
+
+Settings Settings::without_run() const {
+  Settings content = *this;
+  std::erase_if(content.texts_,
+                [](const auto& entry) { return option_named(entry.first).group == run_group; });
+  return content.erase("gbuffer");
+}
+
+Scene Settings::scene() const {
+  Scene scene;
+  for (const Option& option : options_of(scene)) {
+    const auto given = texts_.find(option.key);
+    if (given == texts_.end()) continue;
+    for (const std::string& text : given->second) {
+      try {
+        option.read(text);
+      } catch (const InputError& error) {
+        const std::string name =
+            option.group == model_group ? option.key : "--" + replaced(option.key, "_", "-");
+        throw InputError(fmt::format("{} got '{}': {}", name, text, error.what()));
+      }
+    }
+  }
+  return scene;
+}
+
+std::string Settings::toml() const {
+  std::string file = fmt::format("version = {}\n", file_version);
+  for (const Option& option : all_options()) {
+    if (!has(option.key)) continue;
+    std::vector<std::string> values;
+    for (const std::string& text : texts_.at(option.key)) values.push_back(toml_value(option, text));
+    file += fmt::format("{} = {}\n", option.key,
+                        option.repeatable ? "[" + joined(values, ", ") + "]" : values.front());
+  }
+  return file;
+}
+
+Tags Settings::tags(const std::vector<std::string>& credits) const {
+  Settings shown = without_run().erase("credit");
+  for (auto& [key, texts] : shown.texts_) {
+    if (option_named(key).kind != Kind::path) continue;
+    for (std::string& text : texts) text = Path(text).filename().string();
+  }
+  Tags tags{{"Software", "firn " FIRN_VERSION}, {"Settings", shown.toml()}};
+  if (!credits.empty()) tags["Credits"] = joined(credits, "; ");
+  return tags;
+}
+
+}  // namespace firn

@@ -1,0 +1,76 @@
+#include "host/snow/climate.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+namespace firn {
+namespace {
+
+/// Linear between points, and level beyond them.
+double along(const std::vector<std::array<double, 2>>& points, double x) {
+  x = std::clamp(x, points.front()[0], points.back()[0]);
+  const auto after =
+      std::find_if(points.begin() + 1, points.end(), [x](const auto& point) { return point[0] >= x; });
+  const auto [x0, y0] = *(after - 1);
+  return std::lerp(y0, (*after)[1], (x - x0) / ((*after)[0] - x0));
+}
+
+}  // namespace
+
+double typical_snowline_m(double lat_deg, std::chrono::year_month_day date) {
+  const double late_summer_m = along({{-70, 0},
+                                      {-55, 800},
+                                      {-45, 1700},
+                                      {-40, 2200},
+                                      {-30, 4700},
+                                      {-20, 5500},
+                                      {0, 4900},
+                                      {20, 5300},
+                                      {30, 5000},
+                                      {40, 3600},
+                                      {47, 2600},
+                                      {55, 1750},
+                                      {61, 1300},
+                                      {70, 900},
+                                      {85, 200}},
+                                     lat_deg);
+  // By month, with 1 for mid-January: the mean of the Cascades' and the Alps' years, below their September.
+  const double month = unsigned{date.month()} + (unsigned{date.day()} - 15.5) / 31;
+  const double lowering_m = along({{0, 1825},
+                                   {1, 2000},
+                                   {2, 1975},
+                                   {3, 1775},
+                                   {4, 1475},
+                                   {5, 1100},
+                                   {6, 750},
+                                   {7, 350},
+                                   {8, 100},
+                                   {9, 0},
+                                   {10, 525},
+                                   {11, 1325},
+                                   {12, 1825}},
+                                  std::fmod(month + (lat_deg < 0 ? 6 : 0), 12));
+  const double seasonality = along({{10, 0}, {35, 1}}, std::abs(lat_deg));
+  return std::max(0.0, 10 * std::round((late_summer_m - seasonality * lowering_m) / 10));
+}
+
+double typical_treeline_m(double lat_deg) {
+  return 10 * std::round(along({{-60, -300},
+                                {-55, 400},
+                                {-45, 1100},
+                                {-35, 2000},
+                                {-20, 3800},
+                                {30, 3800},
+                                {40, 2900},
+                                {47, 1900},
+                                {55, 1100},
+                                {61, 550},
+                                {69, 200},
+                                {73, -300}},
+                               lat_deg) /
+                         10);
+}
+
+}  // namespace firn

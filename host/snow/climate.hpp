@@ -1,0 +1,12 @@
+// Guesses from latitude and date alone. Wet coasts lie some 500 m below them, and dry interiors as far above.
+#pragma once
+
+#include <chrono>
+
+namespace firn {
+
+/// Of level open ground, in an ordinary year.
+double typical_snowline_m(double lat_deg, std::chrono::year_month_day date);
+double typical_treeline_m(double lat_deg);
+
+}  // namespace firn

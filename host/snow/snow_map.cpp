@@ -1,0 +1,74 @@
+#include "host/snow/snow_map.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cuda/core/errors.hpp"
+
+namespace firn {
+namespace {
+
+/// The map's grid, then the coarser ones that shade it.
+std::vector<Grid> grids_for(const Landscape& land, const Box& box_m, float cell_m) {
+  constexpr double most_nodes = 64e6;
+  if (const double nodes = nodes_over(box_m, cell_m); nodes > most_nodes) {
+    throw InputError(
+        fmt::format("the map would have {:.0f} million cells, and the limit is {:.0f} million; give a larger "
+                    "--cell or a smaller --bbox",
+                    nodes / 1e6, most_nodes / 1e6));
+  }
+  std::vector<Grid> grids{grid_over(box_m, cell_m)};
+  for (const Grid& grid : snow_grids(land)) {
+    if (length(Box::of(grid).with(box_m).size()) <= length(Box::of(grids.front()).size())) continue;
+    grids.push_back(grid.cell_m > cell_m ? grid : grid_over(Box::of(grid), 2 * cell_m));
+  }
+  return grids;
+}
+
+}  // namespace
+
+SnowMap map_snow(const Scene& scene, const Landscape& land, const Context& context) {
+  constexpr float margin_m = 500;  // wind and avalanches reach into a box from outside it
+  const Tier& finest = land.tiers().front();
+  const Box box_m = scene.map.bbox ? bounds_in(land.frame(), *scene.map.bbox) : finest.bounds_m;
+  const auto tier = std::ranges::find_if(
+      land.tiers(), [&](const Tier& each) { return !each.bounds_m.within(box_m).empty(); });
+  const std::string outside =
+      "no DEM has ground inside --bbox; give it in degrees as W,S,E,N, or see `firn info --dem FILE`";
+  if (tier == land.tiers().end()) throw InputError(outside);
+  const auto cell_m = static_cast<float>(scene.map.cell_m.value_or(tier->cell_m));
+  const std::vector<Grid> grids = grids_for(land, scene.map.bbox ? box_m.grown(margin_m) : box_m, cell_m);
+
+  const Groundwork ground = lay_ground(scene, land, grids, context);
+  const Raster heights_m = ground.terrain.read(ground.terrain.height_m, 0);
+  if (std::ranges::none_of(heights_m.values, is_known)) {
+    throw InputError(scene.map.bbox
+                         ? outside
+                         : "the map holds no known height; check the DEM's no-data value, and --cell");
+  }
+  const PreparedSnow winter = prepare_winter(scene, ground, context);
+  SnowMap map{.grid = grids.front(),
+              .layout = scene.map.bbox || scene.map.cell_m
+                            ? layout_over(land, box_m, scene.map.cell_m.value_or(cell_m))
+                            : layout_of_finest(land),
+              .budget = winter.winter.budgets.front(),
+              .snowline_m = choose_snowline_m(scene, ground.origin, context.report)};
+  const SnowPack pack = melt_to(map.snowline_m, scene, ground, winter, context);
+  for (const auto& [name, field] : {std::pair{"depth_m", pack.depth_m},
+                                    {"cover", pack.cover},
+                                    {"visible_cover", pack.visible},
+                                    {"firn", pack.firn},
+                                    {"bare_ice", pack.bare_ice},
+                                    {"winter_depth_m", winter.winter.depth_m},
+                                    {"insolation", winter.exposure.insolation},
+                                    {"height_m", ground.terrain.height_m}}) {
+    std::vector<float> values = ground.terrain.read(field, 0).values;
+    std::ranges::transform(values, heights_m.values, values.begin(),
+                           [](float value, float height_m) { return is_known(height_m) ? value : unknown; });
+    map.bands.push_back({name, std::move(values)});
+  }
+  return map;
+}
+
+}  // namespace firn
