@@ -5,6 +5,7 @@ option(FIRN_CORE_ONLY "Build only the kernels, the reference and firn-bench, whi
 option(FIRN_CUDA "Compile the kernels for CUDA too, if nvcc is found" ON)
 option(FIRN_TESTS "Build the tests" ON)
 option(FIRN_WERROR "Treat the host compiler's warnings as errors" OFF)
+option(FIRN_LINT "Configure for clang-tidy, which needs Thrust's serial system" OFF)
 set(FIRN_SANITIZE "" CACHE STRING "Sanitizers for all host code, such as thread or address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -4,3 +4,12 @@ target_link_libraries(firn_suite PUBLIC firn_options)
 
 add_executable(firn-bench firn_bench.cpp)
 target_link_libraries(firn-bench PRIVATE firn_suite firn_core)
+
+if(NOT FIRN_CORE_ONLY)
+  file(GLOB figure_sources CONFIGURE_DEPENDS figures/*.cpp)
+  list(FILTER figure_sources EXCLUDE REGEX "/main.cpp$")
+  add_library(firn_figures STATIC ${figure_sources})
+  target_link_libraries(firn_figures PUBLIC firn_suite firn_host)
+  add_executable(firn-figures figures/main.cpp)
+  target_link_libraries(firn-figures PRIVATE firn_figures firn_suite firn_host firn_core)
+endif()

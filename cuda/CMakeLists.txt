@@ -22,11 +22,12 @@ function(firn_add_core name)
   add_library(${name} STATIC ${ARGN} ${cpu_sources})
   target_link_libraries(${name} PUBLIC firn_core_shared)
   target_include_directories(${name} SYSTEM PRIVATE ${FIRN_THRUST_DIR})
-  target_compile_definitions(${name} PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
+  target_compile_definitions(${name} PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_$<IF:$<BOOL:${FIRN_LINT}>,CPP,OMP>)
 endfunction()
 
 firn_add_core(firn_core)
 firn_add_core(firn_core_checked EXCLUDE_FROM_ALL)
+set_target_properties(firn_core PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # the linter reads each kernel once
 target_compile_definitions(firn_core_checked PRIVATE FIRN_CHECKED)
 if(FIRN_SANITIZE)
   target_compile_definitions(firn_core PRIVATE FIRN_CHECKED)

@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# The kernels' tests need no GDAL, so that they can run under ThreadSanitizer.
+file(GLOB kernel_tests CONFIGURE_DEPENDS cuda/*.cpp)
+add_executable(firn-kernel-tests ${kernel_tests})
+target_link_libraries(firn-kernel-tests PRIVATE firn_suite firn_core_checked GTest::gmock_main)
+
+file(GLOB host_tests CONFIGURE_DEPENDS support/*.cpp host/*.cpp cli/*.cpp)
+add_executable(firn-tests ${host_tests})
+target_link_libraries(firn-tests PRIVATE firn_cli firn_figures firn_suite firn_host firn_core_checked GTest::gmock_main)
+target_compile_definitions(firn-tests PRIVATE FIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+foreach(program firn-kernel-tests firn-tests)
+  target_compile_options(${program} PRIVATE -O1)  # halves their build; the code under test keeps its flags
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
+endforeach()
+add_test(NAME firn-bench.check COMMAND firn-bench --check)

@@ -10,7 +10,7 @@ namespace firn {
 /// straight line, d (e^(−h₀/H) − e^(−h₁/H)) H / (h₁ − h₀), times the effect of the piece's own mean sag.
 FIRN_SHARED float weighted_path_m(float from_m, float to_m, float length_m, float scale_height_m,
                                   float drop) {
-  constexpr float longest_piece_m = 25'000;
+  constexpr float longest_piece_m = 15'000;
   const int pieces = 1 + static_cast<int>(length_m / longest_piece_m);
   const float share = 1 / static_cast<float>(pieces);
   const float bend = drop * larger(0.0F, square(length_m) - square(to_m - from_m)) / scale_height_m;

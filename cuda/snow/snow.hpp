@@ -53,6 +53,11 @@ struct SnowBudget {
   double left_grid_m3 = 0;
   double lost_in_pits_m3 = 0;
   double lost_to_cap_m3 = 0;
+
+  [[nodiscard]] double relative_error() const {
+    return std::abs(held_m3 + left_grid_m3 + lost_in_pits_m3 + lost_to_cap_m3 - fallen_m3) /
+           larger(1.0, fallen_m3);
+  }
 };
 
 struct RoutedSnow {

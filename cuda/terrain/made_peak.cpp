@@ -52,7 +52,7 @@ float intended_height_m(Vec2 position_m) {
   const float uplift = 0.12F + 0.88F * smoothstep(75'000, 12'000, range_m);
   const float hills = 0.62F * ridges(position_m, 9000, 3) + 0.38F * ridges(position_m, 3700, 11);
   const float country_m =
-      120 + uplift * (480 + 1500 * hills * (0.35F + 0.65F * smoothstep(3000, 11'000, range_m)));
+      120 + uplift * (480 + 2100 * hills * (0.35F + 0.65F * smoothstep(3000, 11'000, range_m)));
 
   // Arêtes run out from the summit; the faces between them are concave, as cirques leave them.
   struct Arete {
@@ -70,9 +70,9 @@ float intended_height_m(Vec2 position_m) {
     const Vec2 along = bearing_vector(arete.bearing_deg * rad_per_deg);
     const float share = saturate(dot(bent_m, along) / arete.length_m);
     const float aside_m = length(bent_m - along * (share * arete.length_m));
-    const float crest_m = 0.50F * 2900 * (1 - share) + 0.50F * 2900 * std::exp(-7 * share) + 150 +
+    const float crest_m = 2050 * (1 - share) + 950 * std::exp(-6 * share) + 150 +
                           arete.shoulder_m * std::exp(-std::abs(share - arete.shoulder_at) * 16);
-    peak_m = std::max(peak_m, crest_m * std::exp(-aside_m / (500 + 0.62F * crest_m)));
+    peak_m = std::max(peak_m, crest_m * std::exp(-aside_m / (600 + 0.62F * crest_m)));
   }
   return country_m + peak_m;
 }
@@ -135,14 +135,15 @@ Raster soften(const Backend& cpu, const Raster& ground, int reach, float hollows
 Raster carve(const Backend& cpu, const Raster& smooth, int seed) {
   const Grid& grid = smooth.grid;
   Raster ground = tabulate(cpu, grid, [&](int column, int row) {
-    const float rugged = std::min(1.2F, 0.04F + slope_at(smooth, column, row)) *
-                         (0.45F + 0.55F * smoothstep(1700, 2600, smooth.at(column, row)));
-    const float noise = ridges(grid.position_m(column, row), 6 * grid.cell_m, seed) - 0.45F;
-    return smooth.at(column, row) + 0.55F * grid.cell_m * rugged * noise;
+    const float rugged = std::min(0.9F, 0.1F + slope_at(smooth, column, row)) *
+                         (0.4F + 0.6F * smoothstep(1500, 2500, smooth.at(column, row)));
+    const float noise = ridges(grid.position_m(column, row), 7 * grid.cell_m, seed) - 0.35F;
+    return smooth.at(column, row) + 1.5F * grid.cell_m * rugged * noise;
   });
-  for (int pass = 0; pass < 3; ++pass) {
-    cut_streams(cpu, ground, 0.055F, seed + pass);
-    ground = soften(cpu, ground, 1, 0.45F, 0.08F);
+  const int passes = grid.cell_m > 100 ? 7 : grid.cell_m > 50 ? 4 : 2;
+  for (int pass = 0; pass < passes; ++pass) {
+    cut_streams(cpu, ground, 0.06F, seed + pass);
+    ground = soften(cpu, ground, 1, 0.5F, 0.03F);
   }
   return ground;
 }
@@ -188,7 +189,7 @@ MadePeak make_peak(int threads) {
     const float surface_m = ice_surface.sample(position_m);
     const float steep = smoothstep(0.55F, 0.85F, slope_at(ice_surface, column / 4, row / 4));
     const float starved = smoothstep(2500, 1350, surface_m) + smoothstep(4500, 8000, length(position_m));
-    return std::max(0.0F, surface_m + 8 - 110 * steep - 90 * starved - rock.at(column, row));
+    return std::max(0.0F, surface_m - 5 - 130 * steep - 110 * starved - rock.at(column, row));
   });
   peak.near_m = tabulate(cpu, rock.grid, [&](int column, int row) {
     return rock.at(column, row) + thickness_m.at(column, row);

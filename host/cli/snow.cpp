@@ -8,14 +8,9 @@ namespace firn::cli {
 namespace {
 
 Json describe(const SnowBudget& budget) {
-  const double found_m3 =
-      budget.held_m3 + budget.left_grid_m3 + budget.lost_in_pits_m3 + budget.lost_to_cap_m3;
-  return {{"fallen_m3", budget.fallen_m3},
-          {"held_m3", budget.held_m3},
-          {"left_grid_m3", budget.left_grid_m3},
-          {"lost_in_pits_m3", budget.lost_in_pits_m3},
-          {"lost_to_cap_m3", budget.lost_to_cap_m3},
-          {"relative_error", std::abs(found_m3 - budget.fallen_m3) / std::max(1.0, budget.fallen_m3)}};
+  return {{"fallen_m3", budget.fallen_m3},           {"held_m3", budget.held_m3},
+          {"left_grid_m3", budget.left_grid_m3},     {"lost_in_pits_m3", budget.lost_in_pits_m3},
+          {"lost_to_cap_m3", budget.lost_to_cap_m3}, {"relative_error", budget.relative_error()}};
 }
 
 Outcome run(const Job& job) {

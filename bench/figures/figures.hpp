@@ -1,0 +1,28 @@
+// Figures on real data, as the manual quotes them. Each prints a table and says whether its targets hold.
+#pragma once
+
+#include <optional>
+
+#include "host/io/context.hpp"
+#include "host/scene/settings.hpp"
+
+namespace firn::bench {
+
+struct Trial {
+  Path data;
+  Context context;
+  bool sample = false;  ///< a small part that times nothing, for the tests
+
+  /// Settings from pairs of key and value, with paths relative to the data.
+  [[nodiscard]] Settings settings(const std::vector<std::pair<std::string, std::string>>& pairs) const;
+};
+
+/// FIRN_TEST_DATA, if it is set.
+std::optional<Path> real_data_folder();
+
+bool cast_accuracy(const Trial& trial);
+bool cast_speed(const Trial& trial);
+bool snow_accuracy(const Trial& trial);
+bool snow_speed(const Trial& trial);
+
+}  // namespace firn::bench

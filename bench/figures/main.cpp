@@ -1,0 +1,46 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bench/figures/figures.hpp"
+#include "cuda/core/errors.hpp"
+
+namespace firn::bench {
+namespace {
+
+int run(const std::vector<std::string>& names) {
+  const std::map<std::string, bool (*)(const Trial&)> tables{{"cast-accuracy", cast_accuracy},
+                                                             {"cast-speed", cast_speed},
+                                                             {"snow-accuracy", snow_accuracy},
+                                                             {"snow-speed", snow_speed}};
+  const std::optional<Path> data = real_data_folder();
+  if (!data || names.empty() ||
+      !std::ranges::all_of(names, [&](const auto& name) { return tables.contains(name); })) {
+    std::string usage = "the usage is FIRN_TEST_DATA=DIR firn-figures TABLE...; the tables are";
+    for (const auto& table : tables) usage += " " + table.first;
+    throw InputError(usage);
+  }
+  Report quiet;
+  const Trial trial{*data, {choose_backend("auto"), Cache(), quiet}};
+  bool held = true;
+  for (const std::string& name : names) {
+    fmt::print("\n{}: {} backend, {} threads\n", name, trial.context.backend.name(),
+               trial.context.backend.threads);
+    held = tables.at(name)(trial) && held;
+  }
+  fmt::print("\n{}\n", held ? "all targets hold" : "a target is missed");
+  return held ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace firn::bench
+
+int main(int argc, char** argv) {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  try {
+    return firn::bench::run({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "firn-figures: %s\n", error.what());
+    return 2;
+  }
+}

@@ -1,0 +1,53 @@
+#include <fmt/core.h>
+
+#include "bench/figures/figures.hpp"
+#include "bench/suite/agreement.hpp"
+#include "bench/suite/timing.hpp"
+#include "cuda/core/algorithms.hpp"
+#include "host/camera/view.hpp"
+#include "host/snow/winter.hpp"
+
+namespace firn::bench {
+
+bool snow_accuracy(const Trial& trial) {
+  const Backend& backend = trial.context.backend;
+  const SnowModel model;
+  fmt::print("{:<26} {:>13} {:>17} {:>8} {:>9}\n", "terrain", "budget error", "routing error mm", "least m",
+             "deepest m");
+  bool held = true;
+  for (const char* file : {"rainier/rainier_30m.tif", "lidar/trento_2m.tif", "lidar/tirol_5m.tif"}) {
+    const Landscape land = open_landscape(trial.settings({{"dem", file}}).scene(), trial.context);
+    const Terrain terrain = make_terrain(backend, {land.heights_m(snow_grids(land).front())});
+    const Buffer<float> fallen_m = snowfall(backend, terrain, wind_shelter(backend, terrain, model), model);
+    const Buffer<float> hold_m = holding_depth(backend, terrain, model);
+    const RoutedSnow routed = route_snow(backend, terrain, fallen_m, hold_m, model);
+    const Values sorted_m =
+        reference::route_snow({terrain, backend.threads}, fallen_m.read(), hold_m.read(), model).depth_m;
+    const Agreement routing = compare(routed.depth_m.read(), sorted_m, {.absolute = 1e-3});
+    const Census depths_m = take_census(backend, routed.depth_m);
+    const double error = routed.budgets.front().relative_error();
+    fmt::print("{:<26} {:13.1e} {:17.4f} {:8.2f} {:9.2f}\n", file, error, 1e3 * routing.worst,
+               depths_m.lowest, depths_m.highest);
+    held = held && error <= 1e-4 && routing.passed && depths_m.lowest >= 0 && depths_m.highest <= 15;
+  }
+  return held;
+}
+
+bool snow_speed(const Trial& trial) {
+  const Backend& backend = trial.context.backend;
+  const Landscape land =
+      open_landscape(trial.settings({{"dem", "rainier/rainier_30m.tif"}}).scene(), trial.context);
+  const Terrain terrain = make_terrain(backend, {land.heights_m({2000, 2000, {-10'000, -10'000}, 10})});
+  const std::vector<SunSample> suns = melt_season_suns(land.frame().origin().lat_deg, 2000, 0);
+  const double kernel_s = median_seconds(3, [&] {
+    prepare_snow(backend, terrain, {}, suns);
+    wait_for_kernels(backend);
+  });
+  const reference::Land plain(terrain, backend.threads);
+  const double reference_s = median_seconds(1, [&] { reference::prepare_snow(plain, {}, suns); });
+  fmt::print("prepare on Rainier, 2000 x 2000 cells of 10 m: {:.2f} s, reference {:.1f} s, ratio {:.1f}\n",
+             kernel_s, reference_s, reference_s / kernel_s);
+  return reference_s >= 5 * kernel_s;
+}
+
+}  // namespace firn::bench

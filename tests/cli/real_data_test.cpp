@@ -1,0 +1,21 @@
+#include "tests/support/workspace.hpp"
+
+namespace firn {
+namespace {
+
+TEST_F(RealData, CastsMatchTheMarcher) { EXPECT_TRUE(bench::cast_accuracy(trial())); }
+
+TEST_F(RealData, SnowIsConservedBoundedAndRoutedAsBySorting) { EXPECT_TRUE(bench::snow_accuracy(trial())); }
+
+TEST_F(RealData, RainierIsSeenFromKerryParkOutsideTheDem) {
+  succeed(
+      "render --dem data/rainier/rainier_30m.tif --dem data/rainier/puget_160m.tif --glaciers "
+      "data/rainier/glaciers.shp "
+      "--at kerry-park --look-at rainier --hfov 6 --size 121x81 --gbuffer bands.tif");
+  constexpr int below_the_summit = 43 * 121 + 60;
+  EXPECT_NEAR(read_band("bands.tif", 1)[below_the_summit], 96'000, 1500);
+  EXPECT_GT(read_band("bands.tif", 2)[below_the_summit], 3900);
+}
+
+}  // namespace
+}  // namespace firn

@@ -1,0 +1,44 @@
+#include <cstring>
+
+#include "bench/suite/cases.hpp"
+#include "tests/cuda/backends.hpp"
+
+namespace firn::bench {
+namespace {
+
+FIRN_TEST_ON_EVERY_BACKEND(Kernels);
+
+TEST_P(Kernels, MatchTheReference) {
+  for (const Case& stage : make_cases(backend, made_specimen(300, 150, 100, 1))) {
+    stage.run_kernel();
+    const Agreement agreement = stage.judge(stage.kernel_result(), stage.run_reference());
+    EXPECT_TRUE(agreement.passed) << stage.name << ": " << agreement.share
+                                  << " agree, and the worst is off by " << agreement.worst;
+  }
+}
+
+TEST(Results, AreTheSameBitsOnAnyThreadsInAnyOrder) {
+  const Specimen specimen = made_specimen(200, 150, 100, 1);
+  std::vector<Values> first;
+  for (const Backend& backend :
+       {cpu_backend(1), cpu_backend(2), cpu_backend(7), cpu_backend(1, Schedule::shuffled)}) {
+    std::size_t index = 0;
+    for (const Case& stage : make_cases(backend, specimen)) {
+      stage.run_kernel();
+      const Values result = stage.kernel_result();
+      if (first.size() == index) first.push_back(result);
+      EXPECT_EQ(std::memcmp(result.data(), first[index++].data(), result.size() * sizeof(float)), 0)
+          << stage.name << " on " << backend.threads;
+    }
+  }
+}
+
+TEST(Agreement, CatchesAWrongValueAndAMisplacedUnknown) {
+  EXPECT_TRUE(compare({1, infinity, unknown}, {1.05F, infinity, unknown}, {.absolute = 0.1}).passed);
+  EXPECT_FALSE(compare({1}, {1.2F}, {.absolute = 0.1}).passed);
+  EXPECT_FALSE(compare({unknown}, {1}, {.absolute = 0.1}).passed);
+  EXPECT_FALSE(compare({1}, {infinity}, {.relative = 0.1}).passed);
+}
+
+}  // namespace
+}  // namespace firn::bench

@@ -1,0 +1,109 @@
+#include "cuda/snow/snow.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "cuda/core/random.hpp"
+#include "tests/cuda/backends.hpp"
+
+namespace firn {
+namespace {
+
+FIRN_TEST_ON_EVERY_BACKEND(Snow);
+
+float at_centre(const Terrain& terrain, const Buffer<float>& field) {
+  return terrain.read(field, 0).sample({});
+}
+
+Buffer<float> uniform(const Backend& backend, const Terrain& terrain, float value) {
+  return {backend, std::vector<float>(terrain.height_m.size(), value)};
+}
+
+TEST_P(Snow, ShelterOnAPlaneIsItsSlopeUpwind) {
+  for (int wind = 0; wind < 360; wind += 45) {
+    const Vec2 upwind = bearing_vector(static_cast<float>(wind) * rad_per_deg);
+    for (const float slope_deg : {20.0F, -20.0F}) {
+      const Terrain terrain =
+          make_terrain(backend, {shaped(40, 10, [&](Vec2 at) {
+                         return 2000 + dot(at, upwind) * std::tan(slope_deg * rad_per_deg);
+                       })});
+      const SnowModel model{.wind_from_deg = static_cast<float>(wind), .shelter_sector_deg = 0};
+      const Buffer<float> shelter_deg = wind_shelter(backend, terrain, model);
+      EXPECT_NEAR(at_centre(terrain, shelter_deg), slope_deg, 0.02) << wind;
+      EXPECT_NEAR(at_centre(terrain, snowfall(backend, terrain, shelter_deg, model)),
+                  0.0045 * 1700 * (1 + 0.035 * slope_deg), 0.01);
+    }
+  }
+}
+
+TEST_P(Snow, SlopesHoldWhatTheLawSaysAndGulliesMore) {
+  const auto held_m = [&](float slope_deg, float gully_m) {
+    const Terrain terrain =
+        make_terrain(backend, {shaped(20, 5, [&](Vec2 at) {
+                       return 2000 + at.y * std::tan(slope_deg * rad_per_deg) - (at.x == 0 ? gully_m : 0);
+                     })});
+    return at_centre(terrain, holding_depth(backend, terrain, {}));
+  };
+  EXPECT_NEAR(held_m(30, 0), 2.17, 0.01);
+  EXPECT_NEAR(held_m(45, 0), 0.27, 0.01);
+  EXPECT_NEAR(held_m(60, 0), 0.05, 1e-4);
+  EXPECT_NEAR(held_m(45, 10) / held_m(45, 0), 5, 0.01);
+}
+
+TEST_P(Snow, TheBudgetClosesOnRoughGroundWithHoles) {
+  const Raster rough = shaped(60, 10, [](Vec2 at) {
+    return length(at - Vec2{100, 50}) < 40
+               ? unknown
+               : 2500 + 150 * value_noise(at * 0.01F, 1) + 15 * value_noise(at * 0.07F, 2);
+  });
+  const RoutedSnow snow =
+      prepare_snow(backend, make_terrain(backend, {rough}), {}, melt_season_suns(47, 2000, 0)).winter;
+  const std::vector<float> depth_m = snow.depth_m.read();
+  const SnowBudget& budget = snow.budgets.front();
+  EXPECT_LT(budget.relative_error(), 1e-5);
+  EXPECT_NEAR(100 * std::accumulate(depth_m.begin(), depth_m.end(), 0.0) / budget.held_m3, 1, 1e-5);
+  EXPECT_GT(std::min({budget.left_grid_m3, budget.lost_in_pits_m3, budget.lost_to_cap_m3}), 0);
+  EXPECT_GE(std::ranges::min(depth_m), 0);
+  EXPECT_LE(std::ranges::max(depth_m), 15);
+}
+
+TEST_P(Snow, AFunnelFillsItsPitAndItsEdgesOnlyExport) {
+  const Terrain funnel =
+      make_terrain(backend, {shaped(10, 10, [](Vec2 at) { return 2000 + 3 * length(at); })});
+  const RoutedSnow snow =
+      route_snow(backend, funnel, uniform(backend, funnel, 1), uniform(backend, funnel, 0), {});
+  EXPECT_FLOAT_EQ(at_centre(funnel, snow.depth_m), 15);
+  EXPECT_NEAR(snow.budgets[0].left_grid_m3, 100 * (21 * 21 - 19 * 19), 0.01);
+  EXPECT_NEAR(snow.budgets[0].lost_in_pits_m3, 100 * (19 * 19 - 15), 0.1);
+}
+
+TEST_P(Snow, LevelOpenGroundMeltsOutAtTheSnowline) {
+  const auto depth_m = [&](float height_m, CoverShares cover) {
+    const Terrain plain = make_terrain(backend, {shaped(20, 20, [&](Vec2) { return height_m; })});
+    const SnowPack pack =
+        apply_melt(backend, plain, prepare_snow(backend, plain, {}, melt_season_suns(47, 2000, 0)),
+                   {backend, std::vector(plain.height_m.size(), cover)}, {}, {.snowline_m = 2000});
+    return std::array{at_centre(plain, pack.depth_m), at_centre(plain, pack.firn),
+                      at_centre(plain, pack.bare_ice), at_centre(plain, pack.visible)};
+  };
+  EXPECT_NEAR(depth_m(2000, {})[0], 0, 0.02);
+  EXPECT_NEAR(depth_m(2200, {})[0], 0.0045 * (1900 - 1700 * 0.6), 0.02);
+  EXPECT_EQ(depth_m(2200, {.ice = 1})[1], 1) << "firn";
+  EXPECT_EQ(depth_m(1900, {.ice = 1})[2], 1) << "bare ice";
+  EXPECT_EQ(depth_m(2200, {.tree = 1})[3], 0) << "canopy hides snow";
+  EXPECT_EQ(depth_m(2200, {.water = 1})[0], 0);
+}
+
+TEST_P(Snow, SlopesThatFaceThePoleGetLessSun) {
+  const Terrain facing_south =
+      make_terrain(backend, {shaped(20, 20, [](Vec2 at) { return 2000 + 0.6F * at.y; })});
+  const auto insolation = [&](double lat_deg) {
+    return at_centre(facing_south,
+                     expose_to_sky(backend, facing_south, melt_season_suns(lat_deg, 2000, 0), 32).insolation);
+  };
+  EXPECT_GT(insolation(47), 1);
+  EXPECT_LT(insolation(-47), 0.75);
+}
+
+}  // namespace
+}  // namespace firn
