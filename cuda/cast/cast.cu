@@ -2,26 +2,14 @@
 // crosses the cells on its own track and solves for the hit, so the bounds affect only the speed.
 #include "cuda/cast/cast.hpp"
 #include "cuda/cast/horizon_bounds.cuh"
+#include "cuda/cast/packet.cuh"
 #include "cuda/core/algorithms.hpp"
 #include "cuda/terrain/sampling.cuh"
 
 namespace firn::FIRN_TARGET {
 namespace {
 
-/// At parameter t a ray has gone `level` × t over the ground, and is at start_m + climb t + lift t² above
-/// the datum: the earth's curvature is moved from the ground to the ray.
-struct Ray {
-  Vec2 step_m;
-  float level;
-  float start_m;
-  float climb;
-  float lift;
-
-  [[nodiscard]] FIRN_KERNEL float height_m(float t) const { return start_m + t * (climb + t * lift); }
-};
-
-enum class Outcome : std::uint8_t { clear, hit, underground };
-
+/// Items are runs of a packet's pixels along a row.
 struct PixelCaster {
   Camera camera;
   View<const float> height_m;
@@ -36,89 +24,119 @@ struct PixelCaster {
   float drop_per_m2;
   View<float> distance_m;
 
-  /// Follows the ray from t through a few cells of one ring, and leaves t where it stopped.
-  FIRN_KERNEL Outcome cross_cells(const Ray& ray, const Ring& ring, float end, float& t) const {
-    constexpr int cells_between_bounds = 10;
-    const Grid& grid = ring.grid;
-    const Vec2 step = ray.step_m * ring.cells_per_m;
-    const Vec2 t_per_cell{1 / fabsf(step.x), 1 / fabsf(step.y)};
-    const Vec2 start = ring.camera_cells + step * t;
-    int column = floor_to_int(start.x);
-    int row = floor_to_int(start.y);
-    const int column_step = step.x > 0 ? 1 : -1;
-    const int row_step = step.y > 0 ? 1 : -1;
-    Vec2 within = start - Vec2{static_cast<float>(column), static_cast<float>(row)};
-    Vec2 exit{t + (step.x > 0 ? 1 - within.x : within.x) * t_per_cell.x,
-              t + (step.y > 0 ? 1 - within.y : within.y) * t_per_cell.y};
-    for (int crossed = 0; crossed < cells_between_bounds && t < end; ++crossed) {
-      const float leave = smaller(end, smaller(exit.x, exit.y));
-      if (static_cast<unsigned>(column) < static_cast<unsigned>(grid.columns - 1) &&
-          static_cast<unsigned>(row) < static_cast<unsigned>(grid.rows - 1)) {
-        // Over a bilinear patch the clearance is c + b τ + a τ². An unknown corner fails both tests.
-        const int index = grid.index(column, row);
-        const float corner_m = height_m[index];
-        const float along_x = height_m[index + 1] - corner_m;
-        const float along_y = height_m[index + grid.columns] - corner_m;
-        const float twist = height_m[index + grid.columns + 1] - corner_m - along_x - along_y;
-        const float slope_x = along_x + twist * within.y;
-        const float c = ray.height_m(t) - corner_m - slope_x * within.x - along_y * within.y;
-        const float b =
-            ray.climb + 2 * ray.lift * t - slope_x * step.x - (along_y + twist * within.x) * step.y;
-        const float a = ray.lift - twist * step.x * step.y;
-        if (c <= 0) return Outcome::underground;
-        const float closing = sqrtf(b * b - 4 * a * c) - b;  // the first root is 2c / closing
-        if (2 * c <= (leave - t) * closing) {
-          t += 2 * c / closing;
-          return Outcome::hit;
-        }
-      }
-      const bool sideways = exit.x < exit.y;
-      column += sideways ? column_step : 0;
-      row += sideways ? 0 : row_step;
-      exit = {sideways ? exit.x + t_per_cell.x : exit.x, sideways ? exit.y : exit.y + t_per_cell.y};
-      t = leave;
-      within = ring.camera_cells - Vec2{static_cast<float>(column), static_cast<float>(row)} + step * t;
+  /// Where each ray is in the table of bounds.
+  struct Bookmarks {
+    Packet::Lanes<float> rise;
+    Packet::Lanes<int> wedge, bin, segment;
+  };
+
+  FIRN_KERNEL void aim(int left, int row, Packet& rays, Bookmarks& marks) const {
+    FIRN_UNROLL
+    for (int lane = 0; lane < Packet::lanes; ++lane) {
+      const Vec3 direction = camera.ray({static_cast<float>(smaller(left + lane, camera.width - 1)) + 0.5F,
+                                         static_cast<float>(row) + 0.5F});
+      rays.step_x_m[lane] = direction.x;
+      rays.step_y_m[lane] = direction.y;
+      rays.climb[lane] = direction.z;
     }
-    return Outcome::clear;
+    rays.eye_m = camera.position_m.z;
+    FIRN_LANES
+    for (int lane = 0; lane < Packet::lanes; ++lane) {
+      // A ray along an axis, or straight down, leans by less than the rounding of any other.
+      constexpr float least_step = 1e-9F;
+      const float x = copysignf(larger(least_step, fabsf(rays.step_x_m[lane])), rays.step_x_m[lane]);
+      const float y = copysignf(larger(least_step, fabsf(rays.step_y_m[lane])), rays.step_y_m[lane]);
+      rays.step_x_m[lane] = x;
+      rays.step_y_m[lane] = y;
+      rays.level[lane] = sqrtf(x * x + y * y);
+      rays.t_per_m[lane] = 1 / rays.level[lane];
+      rays.lift[lane] = (x * x + y * y) * drop_per_m2;
+      rays.t[lane] = 0;
+      marks.rise[lane] = rise_of(rays.climb[lane], rays.level[lane]);
+      marks.wedge[lane] = turns.holding(turn_of(x * ahead.y - y * ahead.x, x * ahead.x + y * ahead.y));
+      marks.bin[lane] = rises.holding(marks.rise[lane]);
+    }
+    FIRN_UNROLL
+    for (int lane = 0; lane < Packet::lanes; ++lane) {
+      marks.segment[lane] = starts[marks.bin[lane] * turns.count + marks.wedge[lane]];
+      rays.state[lane] = marks.segment[lane] < segments.size() ? Packet::walking : Packet::done;
+    }
+  }
+
+  /// Takes each walking ray through a few cells, from the start of its segment at the earliest.
+  FIRN_KERNEL void walk(Packet& rays, const Bookmarks& marks) const {
+    constexpr int cells_between_bounds = 10;
+    FIRN_UNROLL
+    for (int lane = 0; lane < Packet::lanes; ++lane) {
+      const Segment segment = segments[smaller(marks.segment[lane], segments.size() - 1)];
+      if (rays.state[lane] == Packet::walking)
+        rays.t[lane] = larger(rays.t[lane], segment.inner_m * rays.t_per_m[lane]);
+      rays.enter(lane, rings[segment.ring]);
+    }
+    rays.find_cells();
+    for (int crossed = 0; crossed < cells_between_bounds && rays.cross_cell(height_m);) ++crossed;
+  }
+
+  /// Moves a ray that is still walking to its next segment that may hold ground.
+  FIRN_KERNEL void skip_ahead(int lane, Packet& rays, Bookmarks& marks) const {
+    int segment = marks.segment[lane];
+    while (segment < segments.size() && segments[segment].outer_m * rays.t_per_m[lane] <= rays.t[lane])
+      ++segment;
+    marks.segment[lane] = bounds.next_reaching(marks.wedge[lane], segment, marks.rise[lane]);
+    if (marks.segment[lane] == segments.size()) rays.state[lane] = Packet::done;
   }
 
   /// A ray that turns up under the surface has hit a step between two rings, unless it came from the unknown.
-  [[nodiscard]] FIRN_KERNEL bool came_over_known_ground(const Ray& ray, int ring, float t) const {
-    const float before_m = t * ray.level - 0.02F * rings[ring].grid.cell_m;
+  [[nodiscard]] FIRN_KERNEL bool came_over_known_ground(const Packet& rays, int lane, int ring) const {
+    const float before_m = rays.t[lane] * rays.level[lane] - 0.02F * rings[ring].grid.cell_m;
     if (before_m < near_m) return false;
     const Ring& there = rings[ring > 0 && before_m < rings[ring - 1].outer_m ? ring - 1 : ring];
-    const Vec2 cells = there.camera_cells + ray.step_m * (before_m / ray.level * there.cells_per_m);
+    const Vec2 cells = there.camera_cells + Vec2{rays.step_x_m[lane], rays.step_y_m[lane]} *
+                                                (before_m * rays.t_per_m[lane] * there.cells_per_m);
     return is_known(spot_at(there.grid, cells).read_or_unknown(height_m));
   }
 
-  [[nodiscard]] FIRN_KERNEL float cast(Vec3 direction) const {
-    // A ray along an axis, or straight down, leans by less than the rounding of any other.
-    constexpr float least_step = 1e-9F;
-    const Vec2 step_m{copysignf(larger(least_step, fabsf(direction.x)), direction.x),
-                      copysignf(larger(least_step, fabsf(direction.y)), direction.y)};
-    const float level_squared = dot(step_m, step_m);
-    const Ray ray{step_m, sqrtf(level_squared), camera.position_m.z, direction.z,
-                  level_squared * drop_per_m2};
-    const float rise = rise_of(ray.climb, ray.level);
-    const int wedge = turns.holding(turn_of(step_m.x * ahead.y - step_m.y * ahead.x, dot(step_m, ahead)));
-    int segment = starts[rises.holding(rise) * turns.count + wedge];
-    const float t_per_m = 1 / ray.level;
-    float t = 0;
-    while (segment < segments.size()) {
-      const int ring = segments[segment].ring;
-      t = larger(t, segments[segment].inner_m * t_per_m);
-      const Outcome outcome = cross_cells(ray, rings[ring], rings[ring].outer_m * t_per_m, t);
-      if (outcome == Outcome::underground && !came_over_known_ground(ray, ring, t)) return unknown;
-      if (outcome != Outcome::clear) return t * sqrtf(level_squared + square(ray.climb));
-      while (segment < segments.size() && segments[segment].outer_m * t_per_m <= t) ++segment;
-      segment = bounds.next_reaching(wedge, segment, rise);
+  FIRN_KERNEL void record(int left, int row, const Packet& rays, const Bookmarks& marks) const {
+    Packet::Lanes<float> found_m;
+    FIRN_LANES
+    for (int lane = 0; lane < Packet::lanes; ++lane) {
+      const float climb = rays.climb[lane];
+      const bool sinks_below_sea_level =
+          square(smaller(climb, -1e-12F)) > larger(1e-20F, 4 * rays.lift[lane] * rays.eye_m);
+      const float along_m = rays.t[lane] * sqrtf(square(rays.level[lane]) + square(climb));
+      found_m[lane] =
+          pick(rays.state[lane] != Packet::done, along_m, pick(sinks_below_sea_level, unknown, infinity));
     }
-    const bool sinks_below_sea_level = ray.climb < 0 && square(ray.climb) > 4 * ray.lift * ray.start_m;
-    return sinks_below_sea_level ? unknown : infinity;
+    FIRN_UNROLL
+    for (int lane = 0; lane < Packet::lanes; ++lane) {
+      if (left + lane >= camera.width) break;
+      const bool lost = rays.state[lane] == Packet::underground &&
+                        !came_over_known_ground(rays, lane, segments[marks.segment[lane]].ring);
+      distance_m[row * camera.width + left + lane] = lost ? unknown : found_m[lane];
+    }
   }
 
-  FIRN_KERNEL void operator()(int pixel) const {
-    distance_m[pixel] = cast(camera.ray(camera.centre_of(pixel)));
+  FIRN_KERNEL static bool any_walking(const Packet& rays) {
+    int count = 0;
+    for (const int state : rays.state) count += state == Packet::walking ? 1 : 0;
+    return count > 0;
+  }
+
+  FIRN_KERNEL void operator()(int item) const {
+    const int packets_per_row = divide_up(camera.width, Packet::lanes);
+    const int row = item / packets_per_row;
+    const int left = item % packets_per_row * Packet::lanes;
+    Packet rays;
+    Bookmarks marks;
+    aim(left, row, rays, marks);
+    while (any_walking(rays)) {
+      walk(rays, marks);
+      FIRN_UNROLL
+      for (int lane = 0; lane < Packet::lanes; ++lane) {
+        if (rays.state[lane] == Packet::walking) skip_ahead(lane, rays, marks);
+      }
+    }
+    record(left, row, rays, marks);
   }
 };
 
@@ -146,7 +164,7 @@ Buffer<float> cast_distances(const Backend& backend, const RingedTerrain& ground
          StartFinder{bounds, running_horizon, wedges.size(), fan.rises, starts});
 
   Buffer<float> distance_m(backend, camera.pixels());
-  launch(backend, "cast pixels", camera.pixels(),
+  launch(backend, "cast pixels", divide_up(camera.width, Packet::lanes) * camera.height,
          PixelCaster{camera, height_m, rings, segments, bounds, starts, fan.ahead, fan.turns, fan.rises,
                      ground.near_m, drop, distance_m});
   return distance_m;

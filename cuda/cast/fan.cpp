@@ -6,10 +6,10 @@ namespace firn {
 namespace {
 
 // These trade the table's cost against the pixels'. No result depends on them.
-constexpr float pixels_per_wedge = 6;
-constexpr float pixels_per_bin = 2;
+constexpr float pixels_per_wedge = 5;
+constexpr float pixels_per_bin = 1;
 constexpr float shortest_segment_cells = 1;
-constexpr float widths_per_segment = 1;
+constexpr float widths_per_segment = 2;
 constexpr int most_steps = 4096;
 constexpr float widest_step = 0.05F;
 
