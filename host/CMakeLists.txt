@@ -2,17 +2,18 @@
 
 find_package(GDAL REQUIRED)
 find_package(fmt REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(cxxopts REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(host_libraries REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+pkg_check_modules(host_libraries REQUIRED IMPORTED_TARGET GLOBAL libxxhash libexif libtiff-4 cairo)
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER host_sources EXCLUDE REGEX "/host/cli/[^/]*$")
 add_library(firn_host STATIC ${host_sources})
 target_link_libraries(firn_host PUBLIC firn_options GDAL::GDAL fmt::fmt nlohmann_json::nlohmann_json
-                      PRIVATE tomlplusplus::tomlplusplus PkgConfig::host_libraries)
+                      PRIVATE Eigen3::Eigen tomlplusplus::tomlplusplus PkgConfig::host_libraries)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")

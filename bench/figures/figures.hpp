@@ -24,5 +24,9 @@ bool cast_accuracy(const Trial& trial);
 bool cast_speed(const Trial& trial);
 bool snow_accuracy(const Trial& trial);
 bool snow_speed(const Trial& trial);
+bool fit_photos(const Trial& trial);
+bool fit_deceptions(const Trial& trial);
+bool fit_renders(const Trial& trial);
+bool fit_archive(const Trial& trial);
 
 }  // namespace firn::bench

@@ -13,10 +13,6 @@ double pixel_angle_rad(const Pose& pose) {
   return (pose.panorama ? hfov_rad : 2 * std::tan(hfov_rad / 2)) / pose.width;
 }
 
-Vec3 single(double x, double y, double z) {
-  return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
-}
-
 }  // namespace
 
 double lowest_k1(const Pose& pose) {
@@ -32,8 +28,6 @@ Camera::Camera(const Pose& pose)
       height(pose.height),
       panorama(pose.panorama),
       position_m(pose.position_m),
-      heading_rad(static_cast<float>(radians(std::remainder(pose.heading_deg, 360)))),
-      pitch_rad(static_cast<float>(radians(pose.pitch_deg))),
       centre_px(Vec2{static_cast<float>(width), static_cast<float>(height)} * 0.5F + pose.centre_shift_px),
       rad_per_px(static_cast<float>(pixel_angle_rad(pose))),
       k1(static_cast<float>(pose.k1)) {
@@ -42,15 +36,8 @@ Camera::Camera(const Pose& pose)
                      " folds the corners of this lens over; keep k1 above " +
                      std::to_string(lowest_k1(pose)) + ", or narrow hfov");
   }
-  const double heading = radians(pose.heading_deg);
-  const double pitch = radians(pose.pitch_deg);
-  const auto roll = static_cast<float>(radians(pose.roll_deg));
-  forward = single(std::sin(heading) * std::cos(pitch), std::cos(heading) * std::cos(pitch), std::sin(pitch));
-  const Vec3 level_right = single(std::cos(heading), -std::sin(heading), 0);
-  const Vec3 level_down =
-      single(std::sin(heading) * std::sin(pitch), std::cos(heading) * std::sin(pitch), -std::cos(pitch));
-  right = level_right * std::cos(roll) + level_down * std::sin(roll);
-  down = level_down * std::cos(roll) - level_right * std::sin(roll);
+  turn(static_cast<float>(radians(std::remainder(pose.heading_deg, 360))), static_cast<float>(radians(pose.pitch_deg)),
+ static_cast<float>(radians(pose.roll_deg)));
 }
 
 FieldOfView field_of_view(const Camera& camera) {

@@ -27,14 +27,27 @@ struct Camera {
   int height;
   bool panorama;
   Vec3 position_m;
-  float heading_rad;
-  float pitch_rad;
+  float heading_rad = 0;
+  float pitch_rad = 0;
   Vec3 right;
   Vec3 down;
   Vec3 forward;
   Vec2 centre_px;
   float rad_per_px;  ///< at the principal point
   float k1;
+
+  FIRN_SHARED void turn(float to_heading_rad, float to_pitch_rad, float roll_rad) {
+    heading_rad = to_heading_rad;
+    pitch_rad = to_pitch_rad;
+    const Vec2 ahead = bearing_vector(heading_rad);
+    const Vec2 rise = bearing_vector(pitch_rad);
+    const Vec2 roll = bearing_vector(roll_rad);
+    forward = {ahead.x * rise.y, ahead.y * rise.y, rise.x};
+    const Vec3 level_right{ahead.y, -ahead.x, 0};
+    const Vec3 level_down{ahead.x * rise.x, ahead.y * rise.x, -rise.y};
+    right = level_right * roll.y + level_down * roll.x;
+    down = level_down * roll.y - level_right * roll.x;
+  }
 
   [[nodiscard]] FIRN_SHARED int pixels() const { return width * height; }
 

@@ -23,7 +23,7 @@ FIRN_KERNEL T pick(bool condition, T yes, T no) {
 struct alignas(16) Packet {
   static constexpr int lanes = this_target == Target::cuda ? 1 : 16;
   template <class T>
-  using Lanes = T[lanes];  // NOLINT(modernize-avoid-c-arrays): std::array is not for devices
+  using Lanes = T[lanes];
 
   enum State : std::uint8_t { walking, hit, underground, done };
 

@@ -1,7 +1,10 @@
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
+#include <thrust/functional.h>
 #include <thrust/scan.h>
+#include <thrust/sequence.h>
+#include <thrust/sort.h>
 #include <thrust/transform_reduce.h>
 #ifndef __CUDACC__
 #include <omp.h>
@@ -94,6 +97,18 @@ Census take_census(const Backend& backend, const Buffer<float>& values) {
     return thrust::transform_reduce(policy, first_of(values), first_of(values) + values.size(), CensusTaker{},
                                     Census{0, 0, infinity, -infinity}, CensusMerger{});
   });
+}
+
+std::vector<int> largest_values(const Backend& backend, const Buffer<float>& values, int count) {
+  const int size = values.size();
+  const Buffer<float> keys(backend, size);
+  const Buffer<int> order(backend, size);
+  firn::copy_bytes(backend, first_of(keys), first_of(values), size * sizeof(float));
+  with_policy(backend, [&](const auto& policy) {
+    thrust::sequence(policy, first_of(order), first_of(order) + size);
+    thrust::stable_sort_by_key(policy, first_of(keys), first_of(keys) + size, first_of(order), thrust::greater<float>());
+  });
+  return order.read(0, smaller(count, size));
 }
 
 }  // namespace firn::FIRN_TARGET

@@ -12,6 +12,9 @@ FIRN_STAGE(running_maximum, Buffer<float>(const Backend&, const Buffer<float>& v
 /// The sum of the known values, in fixed point (2⁻²⁰), so that it does not depend on the order of addition.
 FIRN_STAGE(exact_sum, double(const Backend&, const Buffer<float>& values));
 
+/// The indices of the `count` largest values, largest first, with ties in index order.
+FIRN_STAGE(largest_values, std::vector<int>(const Backend&, const Buffer<float>& values, int count));
+
 struct Census {
   int finite = 0;
   int not_known = 0;

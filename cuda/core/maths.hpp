@@ -1,6 +1,7 @@
 // Single-precision arithmetic shared by kernels and the host.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -63,6 +64,19 @@ FIRN_SHARED float quick_atan(float tangent) {
   const float angle =
       x * (0.9998660F + x2 * (-0.3302995F + x2 * (0.1801410F + x2 * (-0.0851330F + x2 * 0.0208351F))));
   return copysignf(size > 1 ? pi / 2 - angle : angle, tangent);
+}
+
+/// The logarithm of a positive normal number to 1e-5, with no branch, so that loops over it vectorise.
+FIRN_SHARED float quick_log(float value) {
+#ifdef __CUDA_ARCH__
+  return __logf(value);
+#else
+  const int bits = std::bit_cast<int>(value);
+  const int exponent = (bits - 0x3F3504F3) >> 23;  // leaves a mantissa between √½ and √2
+  const auto mantissa = std::bit_cast<float>(bits - (exponent << 23));
+  const float s = (mantissa - 1) / (mantissa + 1);
+  return static_cast<float>(exponent) * std::numbers::ln2_v<float> + s * (2 + s * s * (2.0F / 3 + s * s * 0.4F));
+#endif
 }
 
 struct Vec2 {

@@ -112,9 +112,10 @@ void cut_streams(const Backend& cpu, Raster& ground, float strength, int seed) {
       --donors[receiver[cell]];
     }
   }
-  for (auto cell = downstream.rbegin(); cell != downstream.rend(); ++cell) {
-    const float pull = strength * (std::sqrt(std::min(drained[*cell], 400.0F)) - 1);
-    ground.values[*cell] = mix(ground.values[*cell], ground.values[receiver[*cell]], pull / (1 + pull));
+  std::ranges::reverse(downstream);
+  for (const int cell : downstream) {
+    const float pull = strength * (std::sqrt(std::min(drained[cell], 400.0F)) - 1);
+    ground.values[cell] = mix(ground.values[cell], ground.values[receiver[cell]], pull / (1 + pull));
   }
 }
 

@@ -115,6 +115,10 @@ Vec3 stand_camera(const Scene& scene, const Landscape& land, Report& report) {
   return {position_m.x, position_m.y, altitude_m};
 }
 
+Vec2 centre_shift_px(const ViewSettings& view, Size size) {
+  return {static_cast<float>((view.centre_x.value_or(0.5) - 0.5) * size.width), static_cast<float>((view.centre_y.value_or(0.5) - 0.5) * size.height)};
+}
+
 View aim_camera(const Scene& scene, const Landscape& land, Report& report) {
   const ViewSettings& asked = scene.view;
   if (scene.reach.near_m >= 1000 * scene.reach.range_km)
@@ -132,8 +136,7 @@ View aim_camera(const Scene& scene, const Landscape& land, Report& report) {
                .width = size.width,
                .height = size.height,
                .k1 = asked.panorama ? 0 : asked.k1.value_or(0),
-               .centre_shift_px = {static_cast<float>((asked.centre_x.value_or(0.5) - 0.5) * size.width),
-                                   static_cast<float>((asked.centre_y.value_or(0.5) - 0.5) * size.height)},
+               .centre_shift_px = centre_shift_px(asked, size),
                .panorama = asked.panorama};
   std::optional<Vec3> ahead_m;
   if (const std::optional<Vec3> target = chosen_target_m(asked, land, report)) {

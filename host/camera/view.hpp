@@ -25,6 +25,8 @@ Vec3 target_m(const Place& place, const Landscape& land, const std::string& flag
 /// The camera's position. Refuses one under the ground, unless near ground is ignored.
 Vec3 stand_camera(const Scene& scene, const Landscape& land, Report& report);
 
+Vec2 centre_shift_px(const ViewSettings& view, Size size);
+
 View aim_camera(const Scene& scene, const Landscape& land, Report& report);
 
 }  // namespace firn

@@ -33,8 +33,8 @@ std::string trimmed(std::string_view text) { return CPLString(std::string(text))
 
 std::string lower_case(std::string_view text) { return CPLString(std::string(text)).tolower(); }
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  return CPLString(std::move(text)).replaceAll(std::string(from), std::string(to));
+std::string replaced(const std::string& text, std::string_view from, std::string_view to) {
+  return CPLString(text).replaceAll(std::string(from), std::string(to));
 }
 
 std::vector<std::string> split(std::string_view text, std::string_view separators) {

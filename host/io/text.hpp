@@ -13,7 +13,7 @@ std::string lower_case(std::string_view text);
 /// The trimmed parts between any of the separators, empty ones included.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
-std::string replaced(std::string text, std::string_view from, std::string_view to);
+std::string replaced(const std::string& text, std::string_view from, std::string_view to);
 
 /// A finite number and nothing else.
 std::optional<double> number_in(std::string_view text);

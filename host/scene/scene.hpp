@@ -57,6 +57,30 @@ struct MapSettings {
   std::optional<double> cell_m;
 };
 
+/// Shares of an image's width and height.
+struct Region {
+  double left = 0;
+  double top = 0;
+  double right = 1;
+  double bottom = 1;
+};
+
+struct FitSettings {
+  std::string photo;
+  std::vector<std::string> points;
+  std::string points_file;
+  std::string points_crs;
+  Region region;
+  std::string mask;
+  float snap_m = 0;
+  bool crop = false;
+  bool free_centre = false;
+  bool ignore_exif = false;
+  std::string score = "combined";
+  float radius_km = 3;
+  float step_m = 250;
+};
+
 struct Scene {
   RunSettings run;
   TerrainSources terrain;
@@ -74,6 +98,7 @@ struct Scene {
   CoverModel cover;
   PictureSettings picture;
   MapSettings map;
+  FitSettings fit;
 };
 
 }  // namespace firn

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "host/snow/climate.hpp"
 
@@ -22,7 +21,7 @@ template <class T>
 std::vector<T> take(std::string_view& bytes, std::size_t count) {
   if (bytes.size() < count * sizeof(T)) throw std::runtime_error("prepared snow does not match its terrain");
   std::vector<T> items(count);
-  std::memcpy(items.data(), bytes.data(), count * sizeof(T));
+  bytes.copy(reinterpret_cast<char*>(items.data()), count * sizeof(T));
   bytes.remove_prefix(count * sizeof(T));
   return items;
 }

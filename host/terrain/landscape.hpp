@@ -46,6 +46,8 @@ class Landscape {
   [[nodiscard]] float ground_m(Vec2 position_m) const;
   /// The highest known node within `reach_m`; its height is unknown if there is none.
   [[nodiscard]] Vec3 highest_near(Vec2 position_m, float reach_m) const;
+  /// The spacing of the finest tier that a box touches.
+  [[nodiscard]] float cell_at(const Box& box_m) const;
   /// The highest point of the finest tier.
   [[nodiscard]] Vec3 summit() const;
 
@@ -55,7 +57,6 @@ class Landscape {
  private:
   Landscape(std::vector<std::shared_ptr<Dem>> dems, const TerrainSources& sources,
             std::optional<LatLon> focus, const Context& context);
-  [[nodiscard]] float cell_at(const Box& box_m) const;
 
   Context context_;
   Frame frame_;

@@ -1,0 +1,42 @@
+// The real photos and their known cameras, and fits measured against such a camera.
+#pragma once
+
+#include "bench/figures/figures.hpp"
+#include "host/fit/fit.hpp"
+
+namespace firn::bench {
+
+struct TrueCamera {
+  double heading_deg = 0;
+  double pitch_deg = 0;
+  double hfov_deg = 0;
+};
+
+struct KnownPhoto {
+  std::string name;
+  Settings settings;  ///< the photo, its terrain, its position and its usable region
+  TrueCamera truth;
+  Position position;
+
+  [[nodiscard]] bool is_columbia() const { return name.starts_with("AK"); }
+};
+
+std::vector<KnownPhoto> known_photos(const Trial& trial);
+
+struct Attempt {
+  Fit fit;
+  double heading_error_deg = 0;
+  double pitch_error_deg = 0;
+  double hfov_error = 0;  ///< as a share
+  double seconds = 0;
+
+  [[nodiscard]] bool within(double limit_deg) const { return std::abs(heading_error_deg) <= limit_deg && std::abs(pitch_error_deg) <= limit_deg; }
+  [[nodiscard]] std::string row() const;
+};
+
+Attempt attempt_fit(const Scene& scene, const Photo& photo, const Landscape& land, const TrueCamera& truth, const Context& context);
+
+/// A render as a camera would have spoilt it: with noise, and perhaps clouds and trees over the skyline.
+Image weathered(Image image, int seed);
+
+}  // namespace firn::bench

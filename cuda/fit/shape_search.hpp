@@ -1,0 +1,62 @@
+// Slides a photo's skyline round the terrain's. Both are compared by their bends, the second differences of
+// elevation over several spans, which pitch and a little roll leave alone: those two need no search.
+#pragma once
+
+#include <vector>
+
+#include "cuda/fit/silhouettes.hpp"
+
+namespace firn {
+
+/// The share of a traced skyline's bends that may be cloud, trees or a wrong trace.
+inline constexpr float stray_share = 0.3F;
+
+/// One bend of the photo's skyline. With the terrain's bend b at the same three bearings, it is
+/// stray_share + gain / (1 + (sharpness × (b − bend_rad))²) times as likely as by chance.
+struct Bend {
+  int before = 0;  ///< steps from the heading
+  int middle = 0;
+  int after = 0;
+  float bend_rad = 0;
+  float sharpness = 0;
+  float gain = 0;  ///< at most 1,000
+};
+
+/// Bends that share a weight, so that one logarithm serves them all. Spare ones have no sharpness, and a gain
+/// of 1 − stray_share.
+struct BendGroup {
+  static constexpr int size = 8;
+  Bend bends[size];
+  float weight = 0;
+};
+
+/// A skyline as one lens and roll would see it. It is tried at `steps` equal headings round the circle.
+struct Pattern {
+  int steps = 0;
+  int first_group = 0;
+  int groups = 0;
+  float prior = 0;  ///< added to its scores
+};
+
+struct Patterns {
+  std::vector<Pattern> patterns;
+  std::vector<BendGroup> groups;
+};
+
+struct Match {
+  int pattern = 0;
+  int step = 0;
+};
+
+/// For each pattern in turn, the best heading of each run of them.
+struct Matches {
+  static constexpr int headings_per_run = 32;
+
+  Buffer<Match> best;
+  Buffer<float> scores;  ///< the weighted logarithm of the likelihood ratio, plus the prior
+};
+
+/// `crests` is a sweep of the whole circle from bearing 0. Bends may reach half a circle from the heading.
+FIRN_STAGE(match_patterns, Matches(const Backend&, const Buffer<Crest>& crests, const Patterns&));
+
+}  // namespace firn

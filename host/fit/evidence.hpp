@@ -1,0 +1,62 @@
+// The photo's side of a fit.
+#pragma once
+
+#include "host/photo/trace.hpp"
+
+namespace firn {
+
+struct ControlPoint {
+  std::string name;
+  Vec3 position_m;
+  Vec2 at_px;
+};
+
+/// What is known of the camera beforehand. Bearings are the frame's.
+struct Priors {
+  Interval hfov_deg{3, 100};
+  std::optional<double> likely_hfov_deg;
+  std::optional<double> compass_deg;
+  double compass_error_deg = 15;
+  double roll_deg = 0;
+  std::optional<double> k1;  ///< fixed, if given
+  bool free_centre = false;
+
+  /// Logarithms of how much likelier than most such a camera is. No prior rules one out, as EXIF is often wrong.
+  [[nodiscard]] float of_lens(double width_deg) const;
+  [[nodiscard]] float of(const Pose& pose) const;
+};
+
+struct Evidence {
+  Pose frame;  ///< the photo's size, and any lens settings that were given
+  Plate plate;
+  Plate thumbnail;
+  std::vector<Trace> traces;
+  std::vector<ControlPoint> points;
+  Priors priors;
+  float refraction = standard_refraction;
+
+  [[nodiscard]] Vec2 traced_px(const Trace& trace, int column) const {
+    return plate.to_photo({static_cast<float>(column) + 0.5F, trace[column]});
+  }
+};
+
+/// One explanation of a photo. Its scores are logarithms of likelihood ratios, so they add.
+struct Candidate {
+  Pose pose;
+  int trace = -1;        ///< none if the photo has no skyline
+  float skyline = 0;     ///< from the shape of the skyline
+  float surface = 0;     ///< from the shading of the ground below it
+  float prior = 0;
+  float explained = 0;   ///< the share of the usable columns in which the two skylines meet
+  float misfit_px = 0;   ///< the median gap between them, in the photo's pixels
+
+  [[nodiscard]] float score() const { return skyline + surface + prior; }
+};
+
+/// Whether two cameras put the plate's contents in clearly different places.
+bool distinct(const Pose& first, const Pose& second, const Plate& plate);
+
+/// The best `count` candidates of which none is like a better one, best first.
+std::vector<Candidate> best_distinct(std::vector<Candidate> candidates, const Plate& plate, std::size_t count);
+
+}  // namespace firn

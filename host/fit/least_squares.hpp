@@ -1,0 +1,29 @@
+// Levenberg and Marquardt's method over the chosen parts of a pose.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "cuda/cast/camera.hpp"
+#include "host/scene/scene.hpp"
+
+namespace firn {
+
+/// What may change beside heading, pitch and roll.
+struct Freedom {
+  Interval hfov_deg;
+  bool k1 = false;
+  bool centre = false;
+  bool position = false;
+};
+
+/// Always as many, and all known.
+using Residuals = std::function<std::vector<float>(const Pose&)>;
+
+/// Minimises the sum of squares. `step_px` is about the least move of the image that the residuals resolve.
+Pose least_squares(const Pose& start, const Freedom& freedom, const Residuals& residuals, float step_px, int iterations);
+
+/// A residual whose square is Cauchy's loss, so that outliers have little pull. Unknown ones have none.
+float softened(float residual, float scale);
+
+}  // namespace firn

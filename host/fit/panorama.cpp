@@ -1,0 +1,44 @@
+#include "host/fit/panorama.hpp"
+
+namespace firn {
+
+Panorama::Panorama(const Backend& backend, const RingedTerrain& rings, Vec2 centre_m, const Sweep& sweep)
+    : sweep_(sweep), on_backend_(sweep_silhouettes(backend, rings, centre_m, sweep)), crests_(on_backend_.read()) {}
+
+Crest Panorama::skyline(float bearing_rad) const {
+  const float turns = (bearing_rad - sweep_.first_rad) / (2 * pi);
+  const float steps = (turns - std::floor(turns)) * 2 * pi / sweep_.step_rad;
+  const bool closed = (static_cast<float>(sweep_.bearings) + 0.5F) * sweep_.step_rad > 2 * pi;
+  if (!(steps < static_cast<float>(sweep_.bearings + (closed ? 1 : -1)))) return {};
+  const int left = static_cast<int>(steps);
+  const Crest before = crest(left % sweep_.bearings, 0);
+  const Crest after = crest((left + 1) % sweep_.bearings, 0);
+  return {mix(before.elevation_rad, after.elevation_rad, steps - static_cast<float>(left)), before.distance_m};
+}
+
+float Panorama::skyline_above_rad(Vec3 direction) const {
+  return skyline(std::atan2(direction.x, direction.y)).elevation_rad - quick_atan(direction.z / length(horizontal(direction)));
+}
+
+Sweep whole_circle(Vec3 eye_m, double step_deg) {
+  const auto bearings = static_cast<int>(std::lround(360 / step_deg));
+  return {eye_m, 0, 2 * pi / static_cast<float>(bearings), bearings};
+}
+
+Sweep sector_of(const Pose& pose, double step_deg, float margin) {
+  const Camera camera(pose);
+  const FieldOfView field = field_of_view(camera);
+  const float span_rad = field.right_rad - field.left_rad;
+  if (span_rad * (1 + 2 * margin) > 1.9F * pi) return whole_circle(pose.position_m, step_deg);
+  const auto step_rad = static_cast<float>(radians(step_deg));
+  return {pose.position_m, camera.heading_rad + field.left_rad - margin * span_rad, step_rad,
+          2 + static_cast<int>(span_rad * (1 + 2 * margin) / step_rad)};
+}
+
+RingedTerrain rings_all_round(const Landscape& land, Vec3 eye_m, double step_deg, const Reach& reach, const Context& context) {
+  constexpr double most_nodes = 40e6;
+  const Camera round({.position_m = eye_m, .hfov_deg = 360, .width = static_cast<int>(360 / step_deg), .height = 1, .panorama = true});
+  return load_rings(land, round, reach, context, most_nodes);
+}
+
+}  // namespace firn

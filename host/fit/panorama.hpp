@@ -1,0 +1,35 @@
+// The terrain's side of a fit.
+#pragma once
+
+#include "cuda/fit/silhouettes.hpp"
+#include "host/terrain/rings.hpp"
+
+namespace firn {
+
+/// A sweep's crests, on the backend and on the host.
+class Panorama {
+ public:
+  Panorama(const Backend& backend, const RingedTerrain& rings, Vec2 centre_m, const Sweep& sweep);
+
+  [[nodiscard]] const Sweep& sweep() const { return sweep_; }
+  [[nodiscard]] const Buffer<Crest>& on_backend() const { return on_backend_; }
+  [[nodiscard]] Crest crest(int bearing, int rank) const { return crests_[bearing * crests_per_bearing + rank]; }
+  /// Between bearings; unknown outside the sweep.
+  [[nodiscard]] Crest skyline(float bearing_rad) const;
+  /// How far the skyline is above a direction.
+  [[nodiscard]] float skyline_above_rad(Vec3 direction) const;
+
+ private:
+  Sweep sweep_;
+  Buffer<Crest> on_backend_;
+  std::vector<Crest> crests_;
+};
+
+Sweep whole_circle(Vec3 eye_m, double step_deg);
+/// A camera's bearings, and a margin on each side as a share of their span.
+Sweep sector_of(const Pose& pose, double step_deg, float margin);
+
+/// Rings all the way round, for pixels of `step_deg`.
+RingedTerrain rings_all_round(const Landscape& land, Vec3 eye_m, double step_deg, const Reach& reach, const Context& context);
+
+}  // namespace firn

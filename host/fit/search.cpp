@@ -1,0 +1,125 @@
+#include "host/fit/search.hpp"
+
+#include "cuda/core/algorithms.hpp"
+#include "host/io/statistics.hpp"
+
+namespace firn {
+namespace {
+
+constexpr double typical_skyline_deg = 3;
+
+struct Sample {
+  float bearing_rad = unknown;
+  float elevation_rad = unknown;
+};
+
+std::vector<Sample> sample_trace(const Evidence& evidence, const Candidate& seen_as, int count) {
+  const Trace& trace = evidence.traces[seen_as.trace];
+  const Camera camera(seen_as.pose);
+  std::vector<Sample> samples(count);
+  for (int index = 0; index < count; ++index) {
+    const Vec3 ray = camera.ray(evidence.traced_px(trace, (2 * index + 1) * evidence.plate.width() / (2 * count)));
+    samples[index] = {std::atan2(ray.x, ray.y), std::atan2(ray.z, length(horizontal(ray)))};
+  }
+  return samples;
+}
+
+/// The pitch that puts the middle of a trace at a typical elevation.
+double likely_pitch_deg(const Evidence& evidence, const Trace& trace, Pose level) {
+  level.pitch_deg = 0;
+  const Vec2 middle_px = evidence.plate.to_photo({static_cast<float>(evidence.plate.width()) / 2, quantile(trace, 0.5F)});
+  return typical_skyline_deg - degrees(std::atan(Camera(level).ray(middle_px).z));
+}
+
+}  // namespace
+
+SkylineSearch::SkylineSearch(const Evidence& evidence, const SearchDetail& detail) {
+  const Interval hfov_deg = evidence.priors.hfov_deg;
+  // A step of the lens moves the plate's edges by a third of a sample or so, as a step of heading does.
+  const double narrowest = std::tan(radians(hfov_deg.low) / 2);
+  const double span = std::log(std::tan(radians(hfov_deg.high) / 2) / narrowest);
+  const int lenses = static_cast<int>(std::ceil(span * detail.samples / 1.5));
+  for (int lens = 0; lens <= lenses; ++lens) {
+    Pose pose = evidence.frame;
+    pose.hfov_deg = 2 * degrees(std::atan(narrowest * std::exp(span * lens / std::max(1, lenses))));
+    pose.k1 = std::max(pose.k1, lowest_k1(pose));
+    for (std::size_t trace = 0; trace < evidence.traces.size(); ++trace) {
+      for (const double roll_deg : detail.rolls_deg) {
+        pose.roll_deg = evidence.priors.roll_deg + roll_deg;
+        pose.pitch_deg = likely_pitch_deg(evidence, evidence.traces[trace], pose);
+        add_pattern(evidence, {pose, static_cast<int>(trace)}, detail.samples);
+      }
+    }
+  }
+}
+
+void SkylineSearch::add_pattern(const Evidence& evidence, const Candidate& seen_as, int samples) {
+  constexpr int most_steps = 400'000;
+  const std::vector<Sample> line = sample_trace(evidence, seen_as, samples);
+  const Pose plate = evidence.plate.crop(seen_as.pose);
+  const auto pixel_rad = static_cast<float>(radians(plate.hfov_deg) / plate.width);
+  Pattern pattern{.steps = static_cast<int>(std::min<double>(most_steps, 3 * samples * 360 / plate.hfov_deg)),
+                  .first_group = static_cast<int>(patterns_.groups.size()),
+                  .prior = evidence.priors.of_lens(seen_as.pose.hfov_deg)};
+  const auto step_of = [&](int sample) { return static_cast<int>(std::lround(line[sample].bearing_rad * static_cast<float>(pattern.steps) / (2 * pi))); };
+  for (int lag = 1; lag <= samples / 4; lag *= 2) {
+    const int stride = divide_up(lag, 2);
+    std::vector<Bend> bends;
+    std::vector<float> bends_rad;
+    for (int middle = lag; middle + lag < samples; middle += stride) {
+      const float bend_rad = line[middle - lag].elevation_rad - 2 * line[middle].elevation_rad + line[middle + lag].elevation_rad;
+      if (!is_known(bend_rad)) continue;
+      bends.push_back({step_of(middle - lag), step_of(middle), step_of(middle + lag), bend_rad});
+      bends_rad.push_back(bend_rad);
+    }
+    // Bends by chance, and the errors of a true match, follow Cauchy laws of these two widths.
+    const float chance_rad = larger(pixel_rad, median_size(bends_rad));
+    const float error_rad = std::max(pixel_rad, chance_rad / (lag == 1 ? 1.5F : lag == 2 ? 2.0F : 3.0F));
+    float level_score = 0;  // what level ground would get, which is no evidence
+    for (std::size_t index = 0; index < bends.size(); ++index) {
+      if (index % BendGroup::size == 0) {
+        BendGroup& group = patterns_.groups.emplace_back(BendGroup{.weight = lag == 1 ? 0.7F : 0.45F});
+        for (Bend& spare : group.bends) spare.gain = 1 - stray_share;
+        ++pattern.groups;
+      }
+      Bend& bend = patterns_.groups.back().bends[index % BendGroup::size] = bends[index];
+      bend.sharpness = 1 / error_rad;
+      bend.gain = (1 - stray_share) * chance_rad / error_rad * (1 + std::min(20.0F, square(bend.bend_rad / chance_rad)));
+      level_score += patterns_.groups.back().weight * std::log(stray_share + bend.gain / (1 + square(bend.bend_rad / error_rad)));
+    }
+    pattern.prior -= std::max(0.0F, level_score);
+  }
+  patterns_.patterns.push_back(pattern);
+  seen_as_.push_back(seen_as);
+  spans_deg_.push_back(static_cast<float>(plate.hfov_deg));
+}
+
+double SkylineSearch::candidates() const {
+  double count = 0;
+  for (const Pattern& pattern : patterns_.patterns) count += pattern.steps;
+  return count;
+}
+
+std::vector<Candidate> SkylineSearch::seeds(const Backend& backend, const Panorama& panorama, int count) const {
+  if (patterns_.patterns.empty()) return {};
+  const Matches matches = match_patterns(backend, panorama.on_backend(), patterns_);
+  const std::vector<Match> best = matches.best.read();
+  const std::vector<float> scores = matches.scores.read();
+  std::vector<Candidate> seeds;
+  for (const int run : largest_values(backend, matches.scores, 40 * count)) {
+    const Match match = best[run];
+    Candidate seed = seen_as_[match.pattern];
+    seed.pose.position_m = panorama.sweep().eye_m;
+    seed.pose.heading_deg = 360.0 * match.step / patterns_.patterns[match.pattern].steps;
+    seed.skyline = scores[run];
+    const auto is_alike = [&](const Candidate& better) {
+      return better.trace == seed.trace && std::abs(std::log(better.pose.hfov_deg / seed.pose.hfov_deg)) < 0.08 &&
+             std::abs(std::remainder(better.pose.heading_deg - seed.pose.heading_deg, 360)) < 0.04 * spans_deg_[match.pattern];
+    };
+    if (std::ranges::none_of(seeds, is_alike)) seeds.push_back(seed);
+    if (std::ssize(seeds) == count) break;
+  }
+  return seeds;
+}
+
+}  // namespace firn

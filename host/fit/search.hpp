@@ -1,0 +1,32 @@
+// The search of every heading, lens and roll for the photo's skylines.
+#pragma once
+
+#include "cuda/fit/shape_search.hpp"
+#include "host/fit/evidence.hpp"
+#include "host/fit/panorama.hpp"
+
+namespace firn {
+
+struct SearchDetail {
+  int samples = 64;  ///< across the plate; headings are a third of a sample apart
+  std::vector<double> rolls_deg{-6, 0, 6};
+};
+
+/// A photo's patterns, which serve any standpoint.
+class SkylineSearch {
+ public:
+  SkylineSearch(const Evidence& evidence, const SearchDetail& detail);
+
+  /// The best distinct matches, with a rough pitch. `panorama` goes all the way round.
+  [[nodiscard]] std::vector<Candidate> seeds(const Backend& backend, const Panorama& panorama, int count) const;
+  [[nodiscard]] double candidates() const;
+
+ private:
+  void add_pattern(const Evidence& evidence, const Candidate& seen_as, int samples);
+
+  Patterns patterns_;
+  std::vector<Candidate> seen_as_;  ///< for each pattern, its camera at heading 0
+  std::vector<float> spans_deg_;
+};
+
+}  // namespace firn

@@ -1,0 +1,111 @@
+#include "host/photo/plate.hpp"
+
+#include <algorithm>
+
+
+namespace firn {
+namespace {
+
+/// Calls `add(pixel, share)` for the pixels that an interval covers.
+template <class Add>
+void for_covered(double from, double to, int pixels, const Add& add) {
+  for (int pixel = static_cast<int>(from); pixel < to; ++pixel) {
+    add(std::min(pixel, pixels - 1), static_cast<float>((std::min(to, pixel + 1.0) - std::max(from, 1.0 * pixel)) / (to - from)));
+  }
+}
+
+}  // namespace
+
+Rgb linear_of(Pixel pixel) {
+  static const std::array<float, 256> decoded = [] {
+    std::array<float, 256> table{};
+    for (int code = 0; code < 256; ++code) {
+      const float value = static_cast<float>(code) / 255;
+      table.at(code) = value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+    }
+    return table;
+  }();
+  return {decoded[pixel.red], decoded[pixel.green], decoded[pixel.blue]};
+}
+
+Lab lab_of(Rgb linear) {
+  const auto compress = [](float share) { return share > 0.008856F ? std::cbrt(share) : 7.787F * share + 16.0F / 116; };
+  const float x = compress(dot(linear, {0.4124F, 0.3576F, 0.1805F}) / 0.9505F);
+  const float y = compress(luminance(linear));
+  const float z = compress(dot(linear, {0.0193F, 0.1192F, 0.9505F}) / 1.089F);
+  return {116 * y - 16, 500 * (x - y), 200 * (y - z)};
+}
+
+template <class T>
+Plane<T> blurred(const Plane<T>& plane, float sigma_px) {
+  const int reach = static_cast<int>(std::ceil(2.5F * sigma_px));
+  std::vector<float> weights;
+  float total = 0;
+  for (int step = -reach; step <= reach; ++step) total += weights.emplace_back(std::exp(-square(static_cast<float>(step) / sigma_px) / 2));
+  const auto pass = [&](const Plane<T>& from, int across, int down) {
+    Plane<T> to(from.width, from.height);
+    for (int y = 0; y < from.height; ++y) {
+      for (int step = -reach; step <= reach; ++step) {
+        const float weight = weights[step + reach] / total;
+        for (int x = 0; x < from.width; ++x) to.at(x, y) = to.at(x, y) + from.nearest(x + step * across, y + step * down) * weight;
+      }
+    }
+    return to;
+  };
+  return pass(pass(plane, 1, 0), 0, 1);
+}
+template Plane<float> blurred(const Plane<float>&, float);
+template Plane<Lab> blurred(const Plane<Lab>&, float);
+
+Plate::Plate(const Photo& photo, const Region& region, int longest_side) {
+  const Image& image = photo.image;
+  const double across = static_cast<double>(image.width) / photo.width;
+  const double down = static_cast<double>(image.height) / photo.height;
+  corner_px = {std::round(static_cast<float>(region.left * photo.width)), std::round(static_cast<float>(region.top * photo.height))};
+  const double wide_px = std::round(region.right * photo.width) - corner_px.x;
+  const double high_px = std::round(region.bottom * photo.height) - corner_px.y;
+  photo_px = static_cast<float>(std::max(1 / across, std::max(wide_px, high_px) / longest_side));
+  lab = {static_cast<int>(wide_px / photo_px + 0.001), static_cast<int>(high_px / photo_px + 0.001)};
+  usable = {lab.width, lab.height};
+  for (int y = 0; y < height(); ++y) {
+    for (int x = 0; x < width(); ++x) {
+      const Vec2 low = to_photo({static_cast<float>(x), static_cast<float>(y)});
+      Rgb sum;
+      bool masked = false;
+      for_covered(low.y * down, (low.y + photo_px) * down, image.height, [&](int row, float row_share) {
+        for_covered(low.x * across, (low.x + photo_px) * across, image.width, [&](int column, float share) {
+          sum = sum + linear_of(image.pixels[row * image.width + column]) * (share * row_share);
+          masked = masked || (!photo.ignored.empty() && photo.ignored[row * image.width + column] != 0);
+        });
+      });
+      lab.at(x, y) = lab_of(sum);
+      usable.at(x, y) = masked ? 0 : 1;
+    }
+  }
+}
+
+Pose Plate::crop(const Pose& pose) const {
+  const Vec2 centre_px = Vec2{static_cast<float>(pose.width), static_cast<float>(pose.height)} * 0.5F + pose.centre_shift_px;
+  Pose cropped = pose;
+  cropped.width = width();
+  cropped.height = height();
+  cropped.hfov_deg = 2 * degrees(std::atan(std::tan(radians(pose.hfov_deg) / 2) * photo_px * width() / pose.width));
+  cropped.centre_shift_px = from_photo(centre_px) - Vec2{static_cast<float>(width()), static_cast<float>(height())} * 0.5F;
+  return cropped;
+}
+
+Plane<float> gradient_of(const Plate& plate, float sigma_px) {
+  const Plane<Lab> lab = blurred(plate.lab, sigma_px);
+  const Plane<float> usable = blurred(plate.usable, sigma_px);
+  Plane<float> gradient(lab.width, lab.height);
+  for (int y = 0; y < lab.height; ++y) {
+    for (int x = 0; x < lab.width; ++x) {
+      const Lab across = lab.nearest(x + 1, y) - lab.nearest(x - 1, y);
+      const Lab down = lab.nearest(x, y + 1) - lab.nearest(x, y - 1);
+      gradient.at(x, y) = usable.nearest(x, y) > 0.98F ? std::sqrt(dot(across, across) + dot(down, down)) / 2 : unknown;
+    }
+  }
+  return gradient;
+}
+
+}  // namespace firn

@@ -1,0 +1,138 @@
+#include "host/photo/trace.hpp"
+
+#include <algorithm>
+
+#include "host/io/statistics.hpp"
+
+namespace firn {
+namespace {
+
+struct Reading {
+  float blur_px;
+  float faintest;      ///< the least gradient that counts as an edge, in ΔE for each pixel
+  float clutter_cost;  ///< of each edge that the sky holds, relative to the skyline's own
+  float climb_cost;    ///< of each row past the first that the skyline moves in one column
+};
+
+/// Sky and snow may differ in little but colour.
+constexpr Lab channel_weights{1, 1.5F, 1.5F};
+
+struct Edges {
+  Plane<float> size;
+  Plane<float> downward;
+  float noise = 0;
+};
+
+Edges find_edges(const Plate& plate, float blur_px) {
+  const Plane<Lab> lab = blurred(plate.lab, blur_px);
+  const Plane<float> usable = blurred(plate.usable, blur_px + 0.5F);
+  Edges edges{{lab.width, lab.height}, {lab.width, lab.height}};
+  for (int y = 0; y < lab.height; ++y) {
+    for (int x = 0; x < lab.width; ++x) {
+      const Lab across = (lab.nearest(x + 1, y) - lab.nearest(x - 1, y)) * channel_weights * 0.5F;
+      const Lab down = (lab.nearest(x, y + 1) - lab.nearest(x, y - 1)) * channel_weights * 0.5F;
+      const bool masked = usable.nearest(x, y) < 0.98F;
+      edges.size.at(x, y) = masked ? unknown : std::sqrt(dot(across, across) + dot(down, down));
+      edges.downward.at(x, y) = masked ? unknown : length(down);
+    }
+  }
+  // The smoothest twentieth of the picture is taken for sky.
+  edges.noise = quantile(blurred(edges.size, 3).values, 0.05F);
+  if (!is_known(edges.noise)) edges.noise = 0;
+  return edges;
+}
+
+/// The cost of the skyline passing through each pixel.
+Plane<float> skyline_costs(const Edges& edges, const Reading& reading, float threshold) {
+  Plane<float> costs(edges.size.width, edges.size.height);
+  const int gap = static_cast<int>(std::ceil(2.5F * reading.blur_px));
+  const auto edginess = [&](int x, int y) {
+    const float size = edges.size.nearest(x, y);
+    return is_known(size) ? square(size) / (square(size) + square(threshold)) : 0;
+  };
+  for (int x = 0; x < costs.width; ++x) {
+    float clutter = 0;
+    for (int y = 0; y < costs.height; ++y) {
+      if (y >= gap) clutter += std::max(0.0F, edginess(x, y - gap) - 0.3F) / static_cast<float>(gap);
+      const float size = edges.size.nearest(x, y);
+      // A masked pixel, or the frame's edge, may hide the skyline.
+      const bool hidden = !is_known(size) || y == 0 || y == costs.height - 1;
+      const float reward = hidden ? 0.2F : 0.8F * edginess(x, y) + 0.12F * std::log1p(size / threshold);
+      costs.at(x, y) = reading.clutter_cost * 3 * std::log1p(clutter / 3) - reward;
+    }
+  }
+  return costs;
+}
+
+/// The cheapest row in each column, when a step of n rows costs a little for the first and more for the rest.
+std::vector<int> cheapest_path(const Plane<float>& costs, float further_row_cost) {
+  constexpr float first_row_cost = 0.05F;
+  const int height = costs.height;
+  Plane<int> came_from(costs.width, height);
+  std::vector<float> total(height);
+  std::vector<int> source(height);
+  for (int x = 0; x < costs.width; ++x) {
+    std::vector<float> reached = total;
+    for (int y = 0; y < height; ++y) source[y] = y;
+    const auto relax = [&](int y, int from) {
+      if (reached[from] + further_row_cost >= reached[y]) return;
+      reached[y] = reached[from] + further_row_cost;
+      source[y] = source[from];
+    };
+    for (int y = 1; y < height; ++y) relax(y, y - 1);
+    for (int y = height - 2; y >= 0; --y) relax(y, y + 1);
+    for (int y = 0; y < height; ++y) {
+      int best = y;
+      const auto cost_via = [&](int row) { return reached[row] + (row == y ? 0 : first_row_cost); };
+      for (const int row : {std::max(0, y - 1), std::min(height - 1, y + 1)}) best = cost_via(row) < cost_via(best) ? row : best;
+      total[y] = cost_via(best) + costs.nearest(x, y);
+      came_from.at(x, y) = source[best];
+    }
+  }
+  std::vector<int> path(costs.width);
+  path.back() = static_cast<int>(std::ranges::min_element(total) - total.begin());
+  for (int x = costs.width - 1; x > 0; --x) path[x - 1] = came_from.at(x, path[x]);
+  return path;
+}
+
+Trace trace_one(const Edges& edges, const Reading& reading) {
+  const float threshold = std::max(reading.faintest, 2.5F * edges.noise);
+  const std::vector<int> path = cheapest_path(skyline_costs(edges, reading, threshold), reading.climb_cost);
+  Trace trace(path.size(), unknown);
+  for (int x = 0; x < edges.size.width; ++x) {
+    int y = path[x];
+    if (y < 1 || y > edges.size.height - 2 || !(edges.size.nearest(x, y) > 0.6F * threshold)) continue;
+    const auto size = [&](int row) { return edges.downward.nearest(x, row); };
+    y += size(y + 1) > size(y) ? 1 : size(y - 1) > size(y) ? -1 : 0;
+    // The top of a parabola through three rows.
+    const float curve = 2 * size(y) - size(y - 1) - size(y + 1);
+    trace[x] = static_cast<float>(y) + 0.5F + (curve > 0 ? clamped((size(y + 1) - size(y - 1)) / (2 * curve), -0.5F, 0.5F) : 0);
+  }
+  return trace;
+}
+
+bool alike(const Trace& first, const Trace& second) {
+  std::size_t same = 0;
+  for (std::size_t x = 0; x < first.size(); ++x) {
+    same += std::abs(first[x] - second[x]) < 1.5F || (!is_known(first[x]) && !is_known(second[x])) ? 1 : 0;
+  }
+  return same >= first.size() * 97 / 100;
+}
+
+}  // namespace
+
+std::vector<Trace> trace_skylines(const Plate& plate, int threads) {
+  const std::vector<Reading> readings{{0.8F, 2.5F, 0.5F, 0.4F}, {0.8F, 4, 0.15F, 0.3F}, {0.8F, 1.5F, 0.15F, 1}, {0.8F, 0.5F, 0.15F, 1}, {1.8F, 0.3F, 0.3F, 0.2F}, {1.8F, 0.5F, 0.08F, 1.5F}};
+  std::vector<Trace> all(readings.size());
+  for_ranges(cpu_backend(threads), static_cast<int>(readings.size()), [&](int begin, int end) {
+    for (int index = begin; index < end; ++index) all[index] = trace_one(find_edges(plate, readings[index].blur_px), readings[index]);
+  });
+  std::vector<Trace> distinct;
+  for (const Trace& trace : all) {
+    const bool usable = std::ranges::count_if(trace, is_known) > plate.width() / 6;
+    if (usable && std::ranges::none_of(distinct, [&](const Trace& other) { return alike(trace, other); })) distinct.push_back(trace);
+  }
+  return distinct;
+}
+
+}  // namespace firn

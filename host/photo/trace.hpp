@@ -1,0 +1,15 @@
+// Skylines traced through a photo by dynamic programming.
+#pragma once
+
+#include "host/photo/plate.hpp"
+
+namespace firn {
+
+/// For each column of a plate, the skyline's y; unknown where it is masked, too faint or outside the plate.
+using Trace = std::vector<float>;
+
+/// A skyline is an edge with smooth sky above it. How much smoothness to ask for depends on clouds, haze and
+/// grain, which are not known, so there are several readings, and the terrain chooses among them.
+std::vector<Trace> trace_skylines(const Plate& plate, int threads);
+
+}  // namespace firn
