@@ -12,7 +12,13 @@ int run(const std::vector<std::string>& names) {
   const std::map<std::string, bool (*)(const Trial&)> tables{{"cast-accuracy", cast_accuracy},
                                                              {"cast-speed", cast_speed},
                                                              {"snow-accuracy", snow_accuracy},
-                                                             {"snow-speed", snow_speed}, {"fit-photos", fit_photos}, {"fit-deceptions", fit_deceptions}, {"fit-renders", fit_renders}, {"fit-archive", fit_archive}};
+                                                             {"snow-speed", snow_speed},
+                                                             {"fit-photos", fit_photos},
+                                                             {"fit-deceptions", fit_deceptions},
+                                                             {"fit-renders", fit_renders},
+                                                             {"fit-archive", fit_archive},
+                                                             {"possearch-photos", possearch_photos},
+                                                             {"possearch-renders", possearch_renders}};
   const std::optional<Path> data = real_data_folder();
   if (!data || names.empty() ||
       !std::ranges::all_of(names, [&](const auto& name) { return tables.contains(name); })) {

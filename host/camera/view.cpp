@@ -53,6 +53,11 @@ double View::true_heading_deg() const {
   return heading_deg - 360 * std::floor(heading_deg / 360 + 1e-12);
 }
 
+View view_of(const Pose& pose, const Landscape& land) {
+  return {pose, land.frame().to_earth(horizontal(pose.position_m)),
+          land.frame().north_deg(horizontal(pose.position_m))};
+}
+
 Landscape open_landscape(const Scene& scene, const Context& context) {
   std::optional<LatLon> focus;
   if (const auto& box = scene.map.bbox) {
@@ -116,7 +121,8 @@ Vec3 stand_camera(const Scene& scene, const Landscape& land, Report& report) {
 }
 
 Vec2 centre_shift_px(const ViewSettings& view, Size size) {
-  return {static_cast<float>((view.centre_x.value_or(0.5) - 0.5) * size.width), static_cast<float>((view.centre_y.value_or(0.5) - 0.5) * size.height)};
+  return {static_cast<float>((view.centre_x.value_or(0.5) - 0.5) * size.width),
+          static_cast<float>((view.centre_y.value_or(0.5) - 0.5) * size.height)};
 }
 
 View aim_camera(const Scene& scene, const Landscape& land, Report& report) {

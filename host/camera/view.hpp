@@ -13,6 +13,8 @@ struct View {
   [[nodiscard]] double true_heading_deg() const;
 };
 
+View view_of(const Pose& pose, const Landscape& land);
+
 /// The scene's terrain, with its detail centred on the subject.
 Landscape open_landscape(const Scene& scene, const Context& context);
 

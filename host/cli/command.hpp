@@ -39,6 +39,8 @@ struct Command {
 
 Command render_command();
 Command snow_command();
+Command fit_command();
+Command possearch_command();
 Command info_command();
 
 }  // namespace firn::cli

@@ -11,7 +11,9 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-std::vector<Command> all_commands() { return {render_command(), snow_command(), info_command()}; }
+std::vector<Command> all_commands() {
+  return {render_command(), snow_command(), fit_command(), possearch_command(), info_command()};
+}
 
 std::string overview() {
   std::string text =
@@ -47,15 +49,23 @@ std::optional<std::string> help_asked_for(const Words& words) {
 }
 
 Settings gather_settings(const Command& command, const Arguments& arguments) {
-  const Words& operands = arguments.operands;
-  if (operands.empty()) return arguments.flags;
-  if (operands.size() > 1 || lower_case(Path(operands[0]).extension().string()) != ".toml") {
-    throw InputError(
-        fmt::format("'{}' was not expected: the usage is firn {} {} [options]; put a value with spaces in "
-                    "quotes, and a flag before each file",
-                    operands.back(), command.name, command.operands));
+  Settings from_file;
+  Settings flags = arguments.flags;
+  bool has_file = false;
+  for (const std::string& operand : arguments.operands) {
+    const bool is_toml = lower_case(Path(operand).extension().string()) == ".toml";
+    if (is_toml && !std::exchange(has_file, true)) {
+      from_file = Settings::from_file(operand);
+    } else if (!is_toml && command.operands.starts_with("PHOTO") && !flags.has("photo")) {
+      flags.add("photo", operand);
+    } else {
+      throw InputError(
+          fmt::format("'{}' was not expected: the usage is firn {} {} [options]; put a value with spaces in "
+                      "quotes, and a flag before each file",
+                      operand, command.name, command.operands));
+    }
   }
-  return Settings::from_file(operands[0]).under(arguments.flags);
+  return from_file.under(flags);
 }
 
 Outcome run_command(const Words& words, bool& as_json, std::FILE* log) {

@@ -21,7 +21,8 @@ struct Priors {
   std::optional<double> k1;  ///< fixed, if given
   bool free_centre = false;
 
-  /// Logarithms of how much likelier than most such a camera is. No prior rules one out, as EXIF is often wrong.
+  /// Logarithms of how much likelier than most such a camera is. No prior rules one out, as EXIF is often
+  /// wrong.
   [[nodiscard]] float of_lens(double width_deg) const;
   [[nodiscard]] float of(const Pose& pose) const;
 };
@@ -43,20 +44,28 @@ struct Evidence {
 /// One explanation of a photo. Its scores are logarithms of likelihood ratios, so they add.
 struct Candidate {
   Pose pose;
-  int trace = -1;        ///< none if the photo has no skyline
-  float skyline = 0;     ///< from the shape of the skyline
-  float surface = 0;     ///< from the shading of the ground below it
+  int trace = -1;     ///< none if the photo has no skyline
+  float skyline = 0;  ///< from the shape of the skyline
+  float surface = 0;  ///< from the shading of the ground below it
   float prior = 0;
-  float explained = 0;   ///< the share of the usable columns in which the two skylines meet
-  float misfit_px = 0;   ///< the median gap between them, in the photo's pixels
+  float explained = 0;  ///< the share of the usable columns in which the two skylines meet
+  float misfit_px = 0;  ///< the median gap between them, in the photo's pixels
 
   [[nodiscard]] float score() const { return skyline + surface + prior; }
 };
+
+template <class Change>
+void change_each(std::vector<Candidate>& candidates, const Backend& backend, const Change& change) {
+  for_ranges(cpu_backend(backend.threads), static_cast<int>(candidates.size()), [&](int begin, int end) {
+    for (int index = begin; index < end; ++index) candidates[index] = change(candidates[index]);
+  });
+}
 
 /// Whether two cameras put the plate's contents in clearly different places.
 bool distinct(const Pose& first, const Pose& second, const Plate& plate);
 
 /// The best `count` candidates of which none is like a better one, best first.
-std::vector<Candidate> best_distinct(std::vector<Candidate> candidates, const Plate& plate, std::size_t count);
+std::vector<Candidate> best_distinct(std::vector<Candidate> candidates, const Plate& plate,
+                                     std::size_t count);
 
 }  // namespace firn

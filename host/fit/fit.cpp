@@ -15,15 +15,8 @@ namespace {
 
 constexpr double panorama_step_deg = 0.02;
 constexpr int seed_count = 300;
-constexpr std::size_t finalist_count = 12;
+constexpr std::size_t finalist_count = 30;
 constexpr std::size_t rival_count = 5;
-
-template <class Change>
-void change_each(std::vector<Candidate>& candidates, const Backend& backend, const Change& change) {
-  for_ranges(cpu_backend(backend.threads), static_cast<int>(candidates.size()), [&](int begin, int end) {
-    for (int index = begin; index < end; ++index) candidates[index] = change(candidates[index]);
-  });
-}
 
 /// The whole circle from one standpoint.
 struct Surroundings {
@@ -31,41 +24,49 @@ struct Surroundings {
   Panorama panorama;
 
   Surroundings(const Landscape& land, Vec3 eye_m, const Reach& reach, const Context& context)
-      : rings(context.timed("load", [&] { return rings_all_round(land, eye_m, 2 * panorama_step_deg, reach, context); })),
-        panorama(context.timed("cast", [&] { return Panorama(context.backend, rings, horizontal(eye_m), whole_circle(eye_m, panorama_step_deg)); })) {}
+      : rings(context.timed(
+            "load", [&] { return rings_all_round(land, eye_m, 2 * panorama_step_deg, reach, context); })),
+        panorama(context.timed("cast", [&] {
+          return Panorama(context.backend, rings, horizontal(eye_m), whole_circle(eye_m, panorama_step_deg));
+        })) {}
 };
 
 /// Seeds are refined coarsely, the best of them finely, and those are verified by rendering.
-std::vector<Candidate> finalists_of(std::vector<Candidate> seeds, bool pinned, const Evidence& evidence, const Surroundings& around,
-                                    const Context& context) {
+std::vector<Candidate> finalists_of(std::vector<Candidate> seeds, bool pinned, const Evidence& evidence,
+                                    const Surroundings& around, const Context& context) {
   const SkylineFit skyline(evidence, around.panorama);
   const Freedom freedom{evidence.priors.hfov_deg};
   std::vector<Candidate> finalists = context.timed("refine", [&] {
     change_each(seeds, context.backend, [&](const Candidate& seed) {
       return skyline.judged(skyline.refined(pinned ? seed : skyline.levelled(seed), freedom, 64, pinned));
     });
-    seeds = best_distinct(seeds, evidence.plate, 3 * finalist_count);
+    seeds = best_distinct(seeds, evidence.plate, 2 * finalist_count);
     change_each(seeds, context.backend, [&](const Candidate& seed) {
       return skyline.judged(skyline.refined(skyline.on_best_trace(seed), freedom, 200, pinned));
     });
     return best_distinct(seeds, evidence.plate, finalist_count);
   });
   return context.timed("verify", [&] {
-    for (Candidate& finalist : finalists) finalist.surface = surface_score(context.backend, around.rings, finalist.pose, evidence.thumbnail);
+    for (Candidate& finalist : finalists)
+      finalist.surface = surface_score(context.backend, around.rings, finalist.pose, evidence.thumbnail);
     return best_distinct(finalists, evidence.plate, finalist_count);
   });
 }
 
-/// Refines on the view's own, finer grids. Distortion stays only if it explains much of what was left.
-Candidate polished(const Candidate& rough, bool pinned, const Evidence& evidence, const Panorama& panorama) {
+/// Refines on the view's own, finer grids, and on traces that the rough fit guides. Distortion stays only if
+/// it explains much of what was left.
+Candidate polished(const Candidate& rough, bool pinned, Evidence evidence, const Panorama& panorama) {
   const SkylineFit skyline(evidence, panorama);
+  std::ranges::copy(trace_near(evidence.plate, skyline.expected(rough.pose)),
+                    std::back_inserter(evidence.traces));
   Freedom freedom{evidence.priors.hfov_deg, false, evidence.priors.free_centre};
   const Candidate plain = skyline.judged(skyline.refined(skyline.on_best_trace(rough), freedom, 400, pinned));
   constexpr double narrowest_bent_deg = 25;
   if (evidence.priors.k1 || plain.pose.hfov_deg < narrowest_bent_deg || plain.explained < 0.6F) return plain;
   freedom.k1 = true;
   const Candidate bent = skyline.judged(skyline.refined(plain, freedom, 400, pinned));
-  const bool supported = bent.misfit_px < 0.75F * plain.misfit_px && bent.skyline > plain.skyline + 3 && std::abs(bent.pose.k1) < 0.35;
+  const bool supported = bent.misfit_px < 0.75F * plain.misfit_px && bent.skyline > plain.skyline + 3 &&
+                         std::abs(bent.pose.k1) < 0.35;
   return supported ? bent : plain;
 }
 
@@ -77,21 +78,27 @@ std::vector<Candidate> seeds_from_points(const Evidence& evidence, Vec3 eye_m) {
   return seeds;
 }
 
-Fit fit_to_points(const Scene& scene, const Photo& photo, const Landscape& land, const Evidence& evidence, const Context& context) {
+Fit fit_to_points(const Scene& scene, const Photo& photo, const Landscape& land, const Evidence& evidence,
+                  const Context& context) {
   std::optional<Vec3> eye_m;
   if (scene.view.at) eye_m = choose_standpoint(scene, photo.exif, land, context.report).eye_m;
   const Pose pose = context.timed("refine", [&] { return solve_points(evidence, eye_m); });
-  return {{pose}, {}, judge_points(pose, evidence), doubtful_near_m(scene, land, horizontal(pose.position_m))};
+  return {
+      {pose}, {}, judge_points(pose, evidence), doubtful_near_m(scene, land, horizontal(pose.position_m))};
 }
 
-Fit fit_baseline(const Standpoint& standpoint, const Scene& scene, const Photo& photo, const Landscape& land, const Evidence& evidence,
-                 const Context& context) {
-  const Surroundings around(land, standpoint.eye_m, {standpoint.near_m, scene.reach.range_km, scene.reach.refraction}, context);
+Fit fit_baseline(const Standpoint& standpoint, const Scene& scene, const Photo& photo, const Landscape& land,
+                 const Evidence& evidence, const Context& context) {
+  const Surroundings around(land, standpoint.eye_m,
+                            {standpoint.near_m, scene.reach.range_km, scene.reach.refraction}, context);
   const std::vector<Candidate> ranked = context.timed("search", [&] {
     return fit_by_gradient(context.backend, around.panorama, Plate(photo, scene.fit.region, 480), evidence);
   });
-  return {ranked.front(), {ranked.begin() + 1, ranked.end()},
-          {Verdict::Level::ambiguous, "the gradient score cannot tell a right fit from a wrong one; look at the overlay"}, standpoint.near_m};
+  return {ranked.front(),
+          {ranked.begin() + 1, ranked.end()},
+          {Verdict::Level::ambiguous,
+           "the gradient score cannot tell a right fit from a wrong one; look at the overlay"},
+          standpoint.near_m};
 }
 
 }  // namespace
@@ -102,17 +109,24 @@ void require_position(const Scene& scene) {
   }
 }
 
-Panorama silhouettes_in_view(const Pose& pose, const Reach& reach, const Landscape& land, const Plate& plate, const Context& context) {
+Panorama silhouettes_in_view(const Pose& pose, const Reach& reach, const Landscape& land, const Plate& plate,
+                             const Context& context) {
   const double step_deg = pose.hfov_deg * plate.photo_px / pose.width / 2;
   const Sweep sweep = sector_of(pose, step_deg, 0.1F);
   const double span_deg = std::min(360.0, step_deg * sweep.bearings);
-  const Camera strip({.position_m = pose.position_m, .heading_deg = degrees(sweep.first_rad) + span_deg / 2, .hfov_deg = span_deg,
-                      .width = sweep.bearings / 2, .height = 1, .panorama = true});
+  const Camera strip({.position_m = pose.position_m,
+                      .heading_deg = degrees(sweep.first_rad) + span_deg / 2,
+                      .hfov_deg = span_deg,
+                      .width = sweep.bearings / 2,
+                      .height = 1,
+                      .panorama = true});
   const RingedTerrain rings = context.timed("load", [&] { return load_rings(land, strip, reach, context); });
-  return context.timed("cast", [&] { return Panorama(context.backend, rings, horizontal(pose.position_m), sweep); });
+  return context.timed("cast",
+                       [&] { return Panorama(context.backend, rings, horizontal(pose.position_m), sweep); });
 }
 
-Fit fit_from(const Standpoint& standpoint, const Scene& scene, const Landscape& land, const Evidence& evidence, const Context& context) {
+Fit fit_from(const Standpoint& standpoint, const Scene& scene, const Landscape& land,
+             const Evidence& evidence, const Context& context) {
   const Reach reach{standpoint.near_m, scene.reach.range_km, scene.reach.refraction};
   const Surroundings around(land, standpoint.eye_m, reach, context);
   Fit fit{.near_m = standpoint.near_m};
@@ -132,22 +146,28 @@ Fit fit_from(const Standpoint& standpoint, const Scene& scene, const Landscape& 
   if (ranked.empty()) {
     fit.best.pose = evidence.frame;
     fit.best.pose.position_m = standpoint.eye_m;
-    fit.best.pose.hfov_deg = std::clamp(evidence.priors.likely_hfov_deg.value_or(40), evidence.priors.hfov_deg.low, evidence.priors.hfov_deg.high);
+    fit.best.pose.hfov_deg = std::clamp(evidence.priors.likely_hfov_deg.value_or(40),
+                                        evidence.priors.hfov_deg.low, evidence.priors.hfov_deg.high);
     fit.best.pose.k1 = std::max(fit.best.pose.k1, lowest_k1(fit.best.pose));
     if (pinned) fit.best.pose = solve_points(evidence, standpoint.eye_m);
   } else {
     fit.best = ranked.front();
   }
   for (const Candidate& other : ranked) {
-    if (fit.rivals.size() < rival_count && distinct(fit.best.pose, other.pose, evidence.plate)) fit.rivals.push_back(other);
+    if (fit.rivals.size() < rival_count && distinct(fit.best.pose, other.pose, evidence.plate))
+      fit.rivals.push_back(other);
   }
   fit.verdict = judge_skyline(fit.best, fit.rivals);
   if (pinned && fit.verdict.confident()) {
-    if (const Verdict points = judge_points(fit.best.pose, evidence); !points.confident()) fit.verdict = {Verdict::Level::ambiguous, points.reason};
+    if (const Verdict points = judge_points(fit.best.pose, evidence); !points.confident())
+      fit.verdict = {Verdict::Level::ambiguous, points.reason};
   } else if (pinned && !fit.rivals.empty() && fit.rivals.front().score() > fit.best.score()) {
-    fit.verdict.reason = "the skyline fits better where the points do not put it; check that each --point is on the right summit";
+    fit.verdict.reason =
+        "the skyline fits better where the points do not put it; check that each --point is on the right "
+        "summit";
   }
-  if (const auto blocked = blocked_view(around.panorama); blocked && !fit.verdict.confident()) fit.verdict.reason += ". Also, " + *blocked;
+  if (const auto blocked = blocked_view(around.panorama); blocked && !fit.verdict.confident())
+    fit.verdict.reason += ". Also, " + *blocked;
   if (fit.best.trace >= 0) {
     const Panorama fine = silhouettes_in_view(fit.best.pose, reach, land, evidence.plate, context);
     fit.best.pose = context.timed("refine", [&] { return polished(fit.best, pinned, evidence, fine).pose; });
@@ -155,7 +175,8 @@ Fit fit_from(const Standpoint& standpoint, const Scene& scene, const Landscape& 
   return fit;
 }
 
-Fit fit_photo(const Scene& scene, const Photo& photo, const Landscape& land, const Evidence& evidence, const Context& context) {
+Fit fit_photo(const Scene& scene, const Photo& photo, const Landscape& land, const Evidence& evidence,
+              const Context& context) {
   if (evidence.points.size() >= points_to_solve) return fit_to_points(scene, photo, land, evidence, context);
   const Standpoint standpoint = choose_standpoint(scene, photo.exif, land, context.report);
   if (scene.fit.score == "gradient") return fit_baseline(standpoint, scene, photo, land, evidence, context);

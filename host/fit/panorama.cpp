@@ -3,21 +3,41 @@
 namespace firn {
 
 Panorama::Panorama(const Backend& backend, const RingedTerrain& rings, Vec2 centre_m, const Sweep& sweep)
-    : sweep_(sweep), on_backend_(sweep_silhouettes(backend, rings, centre_m, sweep)), crests_(on_backend_.read()) {}
+    : sweep_(sweep),
+      on_backend_(sweep_silhouettes(backend, rings, centre_m, sweep)),
+      crests_(on_backend_.read()) {}
 
-Crest Panorama::skyline(float bearing_rad) const {
+float Panorama::steps_to(float bearing_rad) const {
   const float turns = (bearing_rad - sweep_.first_rad) / (2 * pi);
   const float steps = (turns - std::floor(turns)) * 2 * pi / sweep_.step_rad;
   const bool closed = (static_cast<float>(sweep_.bearings) + 0.5F) * sweep_.step_rad > 2 * pi;
-  if (!(steps < static_cast<float>(sweep_.bearings + (closed ? 1 : -1)))) return {};
+  return steps < static_cast<float>(sweep_.bearings + (closed ? 1 : -1)) ? steps : unknown;
+}
+
+bool Panorama::shows(Vec3 towards_m) const {
+  const float steps = steps_to(std::atan2(towards_m.x, towards_m.y));
+  const float distance_m = length(horizontal(towards_m));
+  for (int rank = 0; rank < crests_per_bearing && is_known(steps); ++rank) {
+    const Crest nearer = crest(static_cast<int>(steps) % sweep_.bearings, rank);
+    if (nearer.distance_m < 0.9F * distance_m && nearer.elevation_rad > std::atan2(towards_m.z, distance_m))
+      return false;
+  }
+  return is_known(steps);
+}
+
+Crest Panorama::skyline(float bearing_rad) const {
+  const float steps = steps_to(bearing_rad);
+  if (!is_known(steps)) return {};
   const int left = static_cast<int>(steps);
   const Crest before = crest(left % sweep_.bearings, 0);
   const Crest after = crest((left + 1) % sweep_.bearings, 0);
-  return {mix(before.elevation_rad, after.elevation_rad, steps - static_cast<float>(left)), before.distance_m};
+  return {mix(before.elevation_rad, after.elevation_rad, steps - static_cast<float>(left)),
+          before.distance_m};
 }
 
 float Panorama::skyline_above_rad(Vec3 direction) const {
-  return skyline(std::atan2(direction.x, direction.y)).elevation_rad - quick_atan(direction.z / length(horizontal(direction)));
+  return skyline(std::atan2(direction.x, direction.y)).elevation_rad -
+         quick_atan(direction.z / length(horizontal(direction)));
 }
 
 Sweep whole_circle(Vec3 eye_m, double step_deg) {
@@ -35,9 +55,14 @@ Sweep sector_of(const Pose& pose, double step_deg, float margin) {
           2 + static_cast<int>(span_rad * (1 + 2 * margin) / step_rad)};
 }
 
-RingedTerrain rings_all_round(const Landscape& land, Vec3 eye_m, double step_deg, const Reach& reach, const Context& context) {
+RingedTerrain rings_all_round(const Landscape& land, Vec3 eye_m, double step_deg, const Reach& reach,
+                              const Context& context) {
   constexpr double most_nodes = 40e6;
-  const Camera round({.position_m = eye_m, .hfov_deg = 360, .width = static_cast<int>(360 / step_deg), .height = 1, .panorama = true});
+  const Camera round({.position_m = eye_m,
+                      .hfov_deg = 360,
+                      .width = static_cast<int>(360 / step_deg),
+                      .height = 1,
+                      .panorama = true});
   return load_rings(land, round, reach, context, most_nodes);
 }
 

@@ -13,13 +13,20 @@ class Panorama {
 
   [[nodiscard]] const Sweep& sweep() const { return sweep_; }
   [[nodiscard]] const Buffer<Crest>& on_backend() const { return on_backend_; }
-  [[nodiscard]] Crest crest(int bearing, int rank) const { return crests_[bearing * crests_per_bearing + rank]; }
+  [[nodiscard]] Crest crest(int bearing, int rank) const {
+    return crests_[bearing * crests_per_bearing + rank];
+  }
   /// Between bearings; unknown outside the sweep.
   [[nodiscard]] Crest skyline(float bearing_rad) const;
   /// How far the skyline is above a direction.
   [[nodiscard]] float skyline_above_rad(Vec3 direction) const;
+  /// Whether no nearer crest stands above a point, given as Camera::towards has it.
+  [[nodiscard]] bool shows(Vec3 towards_m) const;
 
  private:
+  /// Unknown outside the sweep.
+  [[nodiscard]] float steps_to(float bearing_rad) const;
+
   Sweep sweep_;
   Buffer<Crest> on_backend_;
   std::vector<Crest> crests_;
@@ -30,6 +37,7 @@ Sweep whole_circle(Vec3 eye_m, double step_deg);
 Sweep sector_of(const Pose& pose, double step_deg, float margin);
 
 /// Rings all the way round, for pixels of `step_deg`.
-RingedTerrain rings_all_round(const Landscape& land, Vec3 eye_m, double step_deg, const Reach& reach, const Context& context);
+RingedTerrain rings_all_round(const Landscape& land, Vec3 eye_m, double step_deg, const Reach& reach,
+                              const Context& context);
 
 }  // namespace firn

@@ -17,9 +17,11 @@ std::vector<float> bends_of(const std::vector<float>& line, int lag) {
   return bends;
 }
 
-/// The logarithm of how much likelier `traced` is if the terrain explains all of it but `left`, than by chance.
-/// It is the search's score, with the errors' width fitted; they must be `least_ratio` times narrower than chance.
-float log_likelihood_ratio(const std::vector<float>& traced, const std::vector<float>& left, float least_ratio) {
+/// The logarithm of how much likelier `traced` is if the terrain explains all of it but `left`, than by
+/// chance. It is the search's score, with the errors' width fitted; they must be `least_ratio` times narrower
+/// than chance.
+float log_likelihood_ratio(const std::vector<float>& traced, const std::vector<float>& left,
+                           float least_ratio) {
   const float chance = larger(2 * least_error_px, median_size(traced));
   float best = least_ratio > 1 ? -infinity : 0;
   for (const float ratio : {1.5F, 2.2F, 3.3F, 5.0F, 8.0F, 13.0F, 22.0F}) {
@@ -28,7 +30,8 @@ float log_likelihood_ratio(const std::vector<float>& traced, const std::vector<f
     float sum = 0;
     for (std::size_t index = 0; index < traced.size(); ++index) {
       if (!is_known(traced[index])) continue;
-      const float gain = (1 - stray_share) * chance / error * (1 + std::min(20.0F, square(traced[index] / chance)));
+      const float gain =
+          (1 - stray_share) * chance / error * (1 + std::min(20.0F, square(traced[index] / chance)));
       sum += quick_log(stray_share + (is_known(left[index]) ? gain / (1 + square(left[index] / error)) : 0));
     }
     best = std::max(best, sum);
@@ -53,7 +56,9 @@ Line consensus_line(const std::vector<float>& values, float tolerance) {
       const Line line{values[first] - slope * static_cast<float>(first), slope};
       float support = 0;
       for (int index = 0; index < count; ++index) {
-        support += larger(0.0F, 1 / (1 + square((values[index] - line.offset - line.slope * static_cast<float>(index)) / tolerance)));
+        support += larger(
+            0.0F, 1 / (1 + square((values[index] - line.offset - line.slope * static_cast<float>(index)) /
+                                  tolerance)));
       }
       if (support <= most) continue;
       most = support;
@@ -76,7 +81,8 @@ std::vector<Vec2> point_errors_px(const Pose& pose, const Evidence& evidence) {
 
 float points_rms_px(const Pose& pose, const Evidence& evidence) {
   float squares = 0;
-  for (const Vec2 error_px : point_errors_px(pose, evidence)) squares += smaller(1e12F, dot(error_px, error_px));
+  for (const Vec2 error_px : point_errors_px(pose, evidence))
+    squares += smaller(1e12F, dot(error_px, error_px));
   return std::sqrt(squares / static_cast<float>(evidence.points.size()));
 }
 
@@ -87,21 +93,36 @@ std::vector<float> SkylineFit::gaps_px(const Pose& pose, const Trace& trace, int
   gaps.reserve(trace.size() / stride + 1);
   for (int column = stride / 2; column < std::ssize(trace); column += stride) {
     const Vec3 ray = camera.ray(evidence_.traced_px(trace, column));
-    gaps.push_back(is_known(trace[column]) ? panorama_.skyline_above_rad(ray) * px_per_rad * length(ray) : unknown);
+    // How fast elevation falls down the image here, relative to the principal point of a level camera.
+    const float level = length(horizontal(ray));
+    const float fall =
+        (ray.z * dot(horizontal(ray), horizontal(camera.down)) / level - camera.down.z * level) /
+        dot(ray, ray);
+    gaps.push_back(panorama_.skyline_above_rad(ray) * px_per_rad / std::max(0.05F, fall));
   }
   return gaps;
+}
+
+Trace SkylineFit::expected(const Pose& pose) const {
+  Trace line(evidence_.plate.width(), static_cast<float>(evidence_.plate.height()) / 2);
+  for (int pass = 0; pass < 4; ++pass)
+    std::ranges::transform(line, gaps_px(pose, line, 1), line.begin(), std::minus());
+  return line;
 }
 
 Candidate SkylineFit::levelled(Candidate seed) const {
   const Plate& plate = evidence_.plate;
   const int stride = divide_up(plate.width(), 48);
   for (int pass = 0; pass < 2; ++pass) {
-    const Line line = consensus_line(gaps_px(seed.pose, evidence_.traces[seed.trace], stride), 0.005F * static_cast<float>(plate.width()));
+    const Line line = consensus_line(gaps_px(seed.pose, evidence_.traces[seed.trace], stride),
+                                     0.005F * static_cast<float>(plate.width()));
     if (!is_known(line.offset)) break;
     const Camera camera(seed.pose);
     const float tilt = line.slope / static_cast<float>(stride);
-    const float at_centre_px = line.offset + tilt * (plate.from_photo(camera.centre_px).x - static_cast<float>(stride) / 2);
-    seed.pose.pitch_deg = std::clamp(seed.pose.pitch_deg + degrees(at_centre_px * plate.photo_px * camera.rad_per_px), -80.0, 80.0);
+    const float at_centre_px =
+        line.offset + tilt * (plate.from_photo(camera.centre_px).x - static_cast<float>(stride) / 2);
+    seed.pose.pitch_deg = std::clamp(
+        seed.pose.pitch_deg + degrees(at_centre_px * plate.photo_px * camera.rad_per_px), -80.0, 80.0);
     seed.pose.roll_deg -= degrees(std::atan(tilt));
   }
   return seed;
@@ -111,11 +132,13 @@ Candidate SkylineFit::refined(Candidate candidate, const Freedom& freedom, int s
   const Plate& plate = evidence_.plate;
   const Trace& trace = evidence_.traces[candidate.trace];
   const int stride = divide_up(plate.width(), samples);
-  // A DEM's errors run alike over long stretches, so changes in the gap say more about heading than the gap does.
+  // A DEM's errors run alike over long stretches, so changes in the gap say more about heading than the gap
+  // does.
   const int lag = std::max(1, plate.width() / 50 / stride);
   const auto changes_of = [lag](const std::vector<float>& gaps) {
     std::vector<float> changes;
-    for (std::size_t index = lag; index < gaps.size(); ++index) changes.push_back(gaps[index] - gaps[index - lag]);
+    for (std::size_t index = lag; index < gaps.size(); ++index)
+      changes.push_back(gaps[index] - gaps[index - lag]);
     return changes;
   };
   for (int round = 0; round < 2; ++round) {
@@ -132,13 +155,16 @@ Candidate SkylineFit::refined(Candidate candidate, const Freedom& freedom, int s
       const float weight = std::sqrt(static_cast<float>(gaps.size()) / 40);
       const auto width_px = static_cast<float>(pose.width);
       for (const Vec2 error_px : pinned ? point_errors_px(pose, evidence_) : std::vector<Vec2>()) {
-        for (const float part : {error_px.x, error_px.y}) all.push_back(weight * smaller(1e4F, std::abs(part)) * std::copysign(1 / (0.005F * width_px), part));
+        for (const float part : {error_px.x, error_px.y})
+          all.push_back(weight * smaller(1e4F, std::abs(part)) *
+                        std::copysign(1 / (0.005F * width_px), part));
       }
       const Vec2 shift = pose.centre_shift_px * (freedom.centre ? weight / (0.5F * width_px) : 0);
       all.insert(all.end(), {shift.x, shift.y});
       return all;
     };
-    candidate.pose = least_squares(candidate.pose, freedom, residuals, 0.2F * plate.photo_px, samples > 100 ? 15 : 5);
+    candidate.pose =
+        least_squares(candidate.pose, freedom, residuals, 0.2F * plate.photo_px, samples > 100 ? 15 : 5);
   }
   return candidate;
 }
@@ -153,7 +179,9 @@ Candidate SkylineFit::judged(Candidate candidate) const {
   for (int lag = plate.width() / 4; lag >= std::max(3, plate.width() / 200); lag /= 2) {
     // What level ground would explain, such as the straight parts of a wrong trace, is no evidence.
     const std::vector<float> traced = bends_of(trace, lag);
-    candidate.skyline += weight * (log_likelihood_ratio(traced, bends_of(gaps, lag), lag > plate.width() / 20 ? 3 : 1) - log_likelihood_ratio(traced, traced, 1));
+    candidate.skyline +=
+        weight * (log_likelihood_ratio(traced, bends_of(gaps, lag), lag > plate.width() / 20 ? 3 : 1) -
+                  log_likelihood_ratio(traced, traced, 1));
   }
   candidate.prior = evidence_.priors.of(candidate.pose);
   candidate.misfit_px = median_size(gaps) * plate.photo_px;
@@ -163,7 +191,8 @@ Candidate SkylineFit::judged(Candidate candidate) const {
   int usable = 0;
   const float typical_y = quantile(trace, 0.5F);
   for (int column = 0; column < plate.width(); ++column) {
-    usable += is_known(trace[column]) || plate.usable.nearest(column, static_cast<int>(typical_y)) > 0 ? 1 : 0;
+    usable +=
+        is_known(trace[column]) || plate.usable.nearest(column, static_cast<int>(typical_y)) > 0 ? 1 : 0;
   }
   candidate.explained = static_cast<float>(met) / static_cast<float>(usable);
   // Bends cannot see that two skylines of like shape have drifted apart.
@@ -173,7 +202,8 @@ Candidate SkylineFit::judged(Candidate candidate) const {
 
 Candidate SkylineFit::on_best_trace(Candidate candidate) const {
   std::vector<Candidate> readings;
-  for (candidate.trace = 0; candidate.trace < std::ssize(evidence_.traces); ++candidate.trace) readings.push_back(judged(candidate));
+  for (candidate.trace = 0; candidate.trace < std::ssize(evidence_.traces); ++candidate.trace)
+    readings.push_back(judged(candidate));
   return std::ranges::max(readings, {}, &Candidate::score);
 }
 

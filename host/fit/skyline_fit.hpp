@@ -14,11 +14,14 @@ class SkylineFit {
   /// Sets the pitch and roll that most of the skyline agrees on.
   [[nodiscard]] Candidate levelled(Candidate seed) const;
   /// Least squares on about `samples` columns, and on the control points if `pinned`.
-  [[nodiscard]] Candidate refined(Candidate candidate, const Freedom& freedom, int samples, bool pinned = false) const;
+  [[nodiscard]] Candidate refined(Candidate candidate, const Freedom& freedom, int samples,
+                                  bool pinned = false) const;
   /// Fills in all but the surface's score.
   [[nodiscard]] Candidate judged(Candidate candidate) const;
   /// Judged on whichever trace suits it best.
   [[nodiscard]] Candidate on_best_trace(Candidate candidate) const;
+  /// The terrain's skyline in the plate.
+  [[nodiscard]] Trace expected(const Pose& pose) const;
 
  private:
   /// For every `stride`th column, how far the terrain's skyline is above the trace, in the plate's pixels.

@@ -6,7 +6,7 @@
 namespace firn {
 
 /// The sun and the season are not known, so the photo's local contrast is regressed on that of the rendered
-/// normals, curvature, height and distance. The result is the logarithm of the regression's likelihood ratio.
+/// normals, height and distance. The result is the logarithm of the regression's likelihood ratio.
 float surface_score(const Backend& backend, const RingedTerrain& rings, const Pose& pose, const Plate& plate);
 
 }  // namespace firn

@@ -16,38 +16,48 @@ std::string Verdict::name() const {
 
 Verdict judge_skyline(const Candidate& best, const std::vector<Candidate>& rivals) {
   constexpr float least_explained = 0.45F;
-  constexpr float least_score = 15;
-  constexpr float least_margin = 8;
-  constexpr float least_ratio = 1.5F;
+  constexpr float least_score = 20;
+  constexpr float least_margin = 10;
+  constexpr float least_ratio = 1.7F;
   if (best.trace < 0) return {Level::failed, "no skyline was found in the photo; give six or more --point"};
   const std::string share = fmt::format("{:.0f}% of the skyline", 100 * best.explained);
   if (best.explained < 0.3F || best.score() < least_score / 2) {
-    return {Level::failed, fmt::format("no view of this terrain is like the photo: the best scores {:.0f} and explains {}; check --at and "
-                                       "--dem, or leave out the foreground with --region", best.score(), share)};
+    return {Level::failed, fmt::format("no view of this terrain is like the photo: the best scores {:.0f} "
+                                       "and explains {}; check --at and "
+                                       "--dem, or leave out the foreground with --region",
+                                       best.score(), share)};
   }
   // With no rival, as when the lens and heading are all but given, the score alone must do.
-  const float rival_score = rivals.empty() ? least_score : rivals.front().score();
-  const std::string scores = fmt::format("it scores {:.0f} against {:.0f} for its best rival, and explains {}", best.score(), rival_score, share);
+  const float rival_score = rivals.empty() ? least_score / 2 : rivals.front().score();
+  const std::string scores =
+      fmt::format("it scores {:.0f} against {:.0f} for its best rival, and explains {}", best.score(),
+                  rival_score, share);
   if (best.score() < std::max({least_score, rival_score + least_margin, rival_score * least_ratio})) {
-    return {Level::ambiguous, "another view fits almost as well: " + scores + "; narrow --hfov, or add --point or --region"};
+    return {Level::ambiguous,
+            "another view fits almost as well: " + scores + "; narrow --hfov, or add --point or --region"};
   }
-  if (best.explained < least_explained) {
-    return {Level::ambiguous, "too little of the photo agrees: " + scores + "; leave out what hides it with --region or --mask"};
+  if (best.explained < least_explained || best.skyline < 3) {
+    return {Level::ambiguous, "too little of the photo agrees: " + scores +
+                                  "; leave out what hides it with --region or --mask"};
   }
   return {Level::confident, scores};
 }
 
 Verdict judge_points(const Pose& pose, const Evidence& evidence) {
   std::vector<float> sizes_px;
-  for (const Vec2 error_px : point_errors_px(pose, evidence)) sizes_px.push_back(smaller(1e6F, length(error_px)));
+  for (const Vec2 error_px : point_errors_px(pose, evidence))
+    sizes_px.push_back(smaller(1e6F, length(error_px)));
   const float allowed_px = 2 + 0.004F * static_cast<float>(pose.width);
   const auto worst = std::ranges::max_element(sizes_px);
-  const std::string rms = fmt::format("the {} points fit to {:.1f} px rms", sizes_px.size(), points_rms_px(pose, evidence));
+  const std::string rms =
+      fmt::format("the {} points fit to {:.1f} px rms", sizes_px.size(), points_rms_px(pose, evidence));
   if (quantile(sizes_px, 0.5F) > 2 * allowed_px) return {Level::failed, rms + "; check them, and --at"};
   if (*worst > 2 * allowed_px) {
-    return {Level::ambiguous, fmt::format("{}, but {} is {:.0f} px off; check it", rms, evidence.points[worst - sizes_px.begin()].name, *worst)};
+    return {Level::ambiguous, fmt::format("{}, but {} is {:.0f} px off; check it", rms,
+                                          evidence.points[worst - sizes_px.begin()].name, *worst)};
   }
-  if (quantile(sizes_px, 0.5F) > allowed_px) return {Level::ambiguous, rms + ", which is loose; check them, and --at"};
+  if (quantile(sizes_px, 0.5F) > allowed_px)
+    return {Level::ambiguous, rms + ", which is loose; check them, and --at"};
   return {Level::confident, rms};
 }
 
@@ -61,8 +71,11 @@ std::optional<std::string> blocked_view(const Panorama& panorama) {
   }
   const double share = 1.0 * walled / panorama.sweep().bearings;
   if (share < 0.25) return std::nullopt;
-  return fmt::format("ground within {:.0f} m blocks {:.0f}% of the view from this standpoint; if its position is doubtful, try --snap "
-                     "or firn possearch", close_m, 100 * share);
+  return fmt::format(
+      "ground within {:.0f} m blocks {:.0f}% of the view from this standpoint; if its position is doubtful, "
+      "try --snap "
+      "or firn possearch",
+      close_m, 100 * share);
 }
 
 }  // namespace firn

@@ -9,9 +9,10 @@ namespace {
 
 struct Reading {
   float blur_px;
-  float faintest;      ///< the least gradient that counts as an edge, in ΔE for each pixel
-  float clutter_cost;  ///< of each edge that the sky holds, relative to the skyline's own
-  float climb_cost;    ///< of each row past the first that the skyline moves in one column
+  float faintest;       ///< the least gradient that counts as an edge, in ΔE for each pixel
+  float clutter_cost;   ///< of each edge that the sky holds, relative to the skyline's own
+  float climb_cost;     ///< of each row past the first that the skyline moves in one column
+  bool floods = false;  ///< whether sky that can be reached from the top, round any clouds, must lie above it
 };
 
 /// Sky and snow may differ in little but colour.
@@ -57,11 +58,47 @@ Plane<float> skyline_costs(const Edges& edges, const Reading& reading, float thr
       const float size = edges.size.nearest(x, y);
       // A masked pixel, or the frame's edge, may hide the skyline.
       const bool hidden = !is_known(size) || y == 0 || y == costs.height - 1;
-      const float reward = hidden ? 0.2F : 0.8F * edginess(x, y) + 0.12F * std::log1p(size / threshold);
+      const float reward = hidden ? 0.2F : 0.6F * edginess(x, y) + 0.25F * std::log1p(size / threshold);
       costs.at(x, y) = reading.clutter_cost * 3 * std::log1p(clutter / 3) - reward;
     }
   }
   return costs;
+}
+
+/// Charges each pixel for its distance from the bottom of the open sky, which is all that can be reached from
+/// the top without crossing an edge.
+void charge_for_sky_below(Plane<float>& costs, const Edges& edges, float threshold) {
+  Plane<std::uint8_t> open(costs.width, costs.height);
+  std::vector<std::array<int, 2>> frontier;
+  const auto reach = [&](int x, int y) {
+    if (x < 0 || x >= open.width || y < 0 || y >= open.height || open.at(x, y) != 0 ||
+        !(edges.size.nearest(x, y) < threshold))
+      return;
+    open.at(x, y) = 1;
+    frontier.push_back({x, y});
+  };
+  for (int y = 0; y <= costs.height / 30; ++y) {
+    for (int x = 0; x < costs.width; ++x) reach(x, y);
+  }
+  while (!frontier.empty()) {
+    const auto [x, y] = frontier.back();
+    frontier.pop_back();
+    for (const int step : {-1, 1}) {
+      reach(x + step, y);
+      reach(x, y + step);
+    }
+  }
+  for (int x = 0; x < costs.width; ++x) {
+    float below = 0;
+    int lowest = 0;
+    for (int y = costs.height - 1; y >= 0; --y) {
+      if (below == 0) lowest = y;
+      below += static_cast<float>(open.at(x, y));
+      costs.at(x, y) += 0.3F * std::log1p(below / 4);
+    }
+    for (int y = lowest; y < costs.height; ++y)
+      costs.at(x, y) += 0.3F * std::log1p(static_cast<float>(y - lowest) / 6);
+  }
 }
 
 /// The cheapest row in each column, when a step of n rows costs a little for the first and more for the rest.
@@ -84,7 +121,8 @@ std::vector<int> cheapest_path(const Plane<float>& costs, float further_row_cost
     for (int y = 0; y < height; ++y) {
       int best = y;
       const auto cost_via = [&](int row) { return reached[row] + (row == y ? 0 : first_row_cost); };
-      for (const int row : {std::max(0, y - 1), std::min(height - 1, y + 1)}) best = cost_via(row) < cost_via(best) ? row : best;
+      for (const int row : {std::max(0, y - 1), std::min(height - 1, y + 1)})
+        best = cost_via(row) < cost_via(best) ? row : best;
       total[y] = cost_via(best) + costs.nearest(x, y);
       came_from.at(x, y) = source[best];
     }
@@ -95,9 +133,21 @@ std::vector<int> cheapest_path(const Plane<float>& costs, float further_row_cost
   return path;
 }
 
+/// Erases the edges outside a band round `expected`.
+void confine(Edges& edges, const Trace& expected) {
+  const float reach_px = 2 + 0.012F * static_cast<float>(expected.size());
+  for (int y = 0; y < edges.size.height; ++y) {
+    for (int x = 0; x < edges.size.width; ++x) {
+      if (!(std::abs(static_cast<float>(y) - expected[x]) < reach_px)) edges.size.at(x, y) = 0;
+    }
+  }
+}
+
 Trace trace_one(const Edges& edges, const Reading& reading) {
   const float threshold = std::max(reading.faintest, 2.5F * edges.noise);
-  const std::vector<int> path = cheapest_path(skyline_costs(edges, reading, threshold), reading.climb_cost);
+  Plane<float> costs = skyline_costs(edges, reading, threshold);
+  if (reading.floods) charge_for_sky_below(costs, edges, 0.7F * threshold);
+  const std::vector<int> path = cheapest_path(costs, reading.climb_cost);
   Trace trace(path.size(), unknown);
   for (int x = 0; x < edges.size.width; ++x) {
     int y = path[x];
@@ -106,10 +156,13 @@ Trace trace_one(const Edges& edges, const Reading& reading) {
     y += size(y + 1) > size(y) ? 1 : size(y - 1) > size(y) ? -1 : 0;
     // The top of a parabola through three rows.
     const float curve = 2 * size(y) - size(y - 1) - size(y + 1);
-    trace[x] = static_cast<float>(y) + 0.5F + (curve > 0 ? clamped((size(y + 1) - size(y - 1)) / (2 * curve), -0.5F, 0.5F) : 0);
+    trace[x] = static_cast<float>(y) + 0.5F +
+               (curve > 0 ? clamped((size(y + 1) - size(y - 1)) / (2 * curve), -0.5F, 0.5F) : 0);
   }
   return trace;
 }
+
+bool is_usable(const Trace& trace) { return std::ranges::count_if(trace, is_known) > std::ssize(trace) / 6; }
 
 bool alike(const Trace& first, const Trace& second) {
   std::size_t same = 0;
@@ -122,17 +175,33 @@ bool alike(const Trace& first, const Trace& second) {
 }  // namespace
 
 std::vector<Trace> trace_skylines(const Plate& plate, int threads) {
-  const std::vector<Reading> readings{{0.8F, 2.5F, 0.5F, 0.4F}, {0.8F, 4, 0.15F, 0.3F}, {0.8F, 1.5F, 0.15F, 1}, {0.8F, 0.5F, 0.15F, 1}, {1.8F, 0.3F, 0.3F, 0.2F}, {1.8F, 0.5F, 0.08F, 1.5F}};
+  const std::vector<Reading> readings{{0.8F, 2.5F, 0.5F, 0.3F},     {0.8F, 4, 0.2F, 0.2F},
+                                      {0.8F, 1.5F, 0.25F, 0.8F},    {0.8F, 3, 0.08F, 1},
+                                      {1.8F, 0.3F, 0.2F, 0.4F},     {1.8F, 0.7F, 0.1F, 1},
+                                      {0.8F, 1, 0.03F, 0.3F, true}, {1.8F, 0.3F, 0.03F, 0.3F, true}};
   std::vector<Trace> all(readings.size());
   for_ranges(cpu_backend(threads), static_cast<int>(readings.size()), [&](int begin, int end) {
-    for (int index = begin; index < end; ++index) all[index] = trace_one(find_edges(plate, readings[index].blur_px), readings[index]);
+    for (int index = begin; index < end; ++index)
+      all[index] = trace_one(find_edges(plate, readings[index].blur_px), readings[index]);
   });
   std::vector<Trace> distinct;
   for (const Trace& trace : all) {
-    const bool usable = std::ranges::count_if(trace, is_known) > plate.width() / 6;
-    if (usable && std::ranges::none_of(distinct, [&](const Trace& other) { return alike(trace, other); })) distinct.push_back(trace);
+    if (is_usable(trace) &&
+        std::ranges::none_of(distinct, [&](const Trace& other) { return alike(trace, other); }))
+      distinct.push_back(trace);
   }
   return distinct;
+}
+
+std::vector<Trace> trace_near(const Plate& plate, const Trace& expected) {
+  std::vector<Trace> traces;
+  for (const Reading& reading : {Reading{0.8F, 2, 0.5F, 0.2F}, Reading{1.2F, 0.4F, 0.4F, 0.2F}}) {
+    Edges edges = find_edges(plate, reading.blur_px);
+    confine(edges, expected);
+    const Trace trace = trace_one(edges, reading);
+    if (is_usable(trace)) traces.push_back(trace);
+  }
+  return traces;
 }
 
 }  // namespace firn

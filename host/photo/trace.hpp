@@ -12,4 +12,7 @@ using Trace = std::vector<float>;
 /// grain, which are not known, so there are several readings, and the terrain chooses among them.
 std::vector<Trace> trace_skylines(const Plate& plate, int threads);
 
+/// Readings that keep within a few pixels of an expected skyline, and so pass behind clouds and trees.
+std::vector<Trace> trace_near(const Plate& plate, const Trace& expected);
+
 }  // namespace firn

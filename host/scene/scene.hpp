@@ -78,7 +78,7 @@ struct FitSettings {
   bool ignore_exif = false;
   std::string score = "combined";
   float radius_km = 3;
-  float step_m = 250;
+  float step_m = 300;
 };
 
 struct Scene {

@@ -1,0 +1,66 @@
+// Position searches from a tag that was moved 1.5 to 2.5 km.
+#include "host/fit/possearch.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "bench/figures/photos.hpp"
+#include "cuda/core/random.hpp"
+#include "host/paint/render.hpp"
+
+namespace firn::bench {
+namespace {
+
+Photo rendered_like(const KnownPhoto& known, Site& site, const Context& context) {
+  Scene scene = known.settings.scene();
+  scene.view = {.at = scene.view.at,
+                .heading_deg = known.truth.heading_deg,
+                .pitch_deg = known.truth.pitch_deg,
+                .hfov_deg = {{known.truth.hfov_deg, known.truth.hfov_deg}},
+                .size = {{968, 648}}};
+  return Photo::of(render(scene, site, context).image);
+}
+
+bool search_positions(const Trial& trial, bool renders, float limit_m, double least_share) {
+  fmt::print("{:<24} {:>8} {:>8} {:>14} {:<9} {:>5}\n", "photo", "moved m", "error m", "uncertainty m",
+             "verdict", "s");
+  std::set<double> standpoints;
+  int seed = 0;
+  int tried = 0;
+  int found = 0;
+  bool honest = true;
+  for (const KnownPhoto& known : known_photos(trial)) {
+    ++seed;
+    if (!known.is_columbia() || (!standpoints.insert(known.position.place.lat_deg).second && renders))
+      continue;
+    Scene scene = known.settings.scene();
+    Site site(scene, trial.context);
+    const Landscape& land = site.land();
+    const Photo photo = renders ? rendered_like(known, site, trial.context) : load_photo(scene);
+    const Vec2 truth_m = land.frame().to_frame(known.position.place);
+    const Vec2 tag_m =
+        truth_m + bearing_vector(2 * pi * random_unit(0, 0, seed)) * (1500 + 1000 * random_unit(1, 0, seed));
+    scene.view.at = {{land.frame().to_earth(tag_m)}};
+    const Stopwatch watch;
+    const Evidence evidence = gather_evidence(scene, photo, land, tag_m, trial.context);
+    const Located located = PositionSearch(scene, land, evidence, trial.context).run_here();
+    const float error_m = length(horizontal(located.fit.best.pose.position_m) - truth_m);
+    fmt::print("{:<24} {:8.0f} {:8.0f} {:14.0f} {:<9} {:5.1f}\n", known.name, length(tag_m - truth_m),
+               error_m, located.uncertainty_m, located.fit.verdict.name(), watch.seconds());
+    ++tried;
+    found += error_m <= limit_m ? 1 : 0;
+    honest = honest && (!located.fit.verdict.confident() || error_m <= located.uncertainty_m);
+  }
+  fmt::print("{} of {} within {} m; {}\n", found, tried, limit_m,
+             honest ? "no confident one has the truth outside its radius" : "a confident one is wrong");
+  return honest && found >= least_share * tried;
+}
+
+}  // namespace
+
+bool possearch_photos(const Trial& trial) { return search_positions(trial, false, 1000, 0.64); }
+
+bool possearch_renders(const Trial& trial) { return search_positions(trial, true, 150, 1); }
+
+}  // namespace firn::bench

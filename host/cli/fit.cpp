@@ -1,0 +1,137 @@
+// firn fit and firn possearch.
+#include <fmt/core.h>
+
+#include "cuda/core/errors.hpp"
+#include "host/cli/command.hpp"
+#include "host/fit/fit_files.hpp"
+#include "host/fit/overlay.hpp"
+#include "host/fit/score_map.hpp"
+
+namespace firn::cli {
+namespace {
+
+constexpr int camera_version = 1;
+
+Path out_folder(const Job& job, const std::string& fallback, const std::vector<std::string>& files) {
+  Path folder = job.out(fallback);
+  for (const std::string& file : files) {
+    require_writable(folder / file);
+    job.refuse_overwriting_input(folder / file);
+  }
+  return folder;
+}
+
+Scene placed_scene(const Job& job, const Photo& photo) {
+  Scene scene = with_exif(job.scene, photo.exif, job.report);
+  require_position(scene);
+  if (!scene.subject) scene.subject = scene.view.at;
+  return scene;
+}
+
+/// A photo, with all that a fit of it starts from.
+struct Case {
+  const Job& job;
+  Context context = job.context();
+  Photo photo = context.timed("load", [this] { return load_photo(job.scene); });
+  Scene scene = placed_scene(job, photo);
+  Landscape land = open_landscape(scene, context);
+  Evidence evidence = gather_evidence(
+      scene, photo, land, scene.view.at ? locate(*scene.view.at, land, "the camera") : Vec2{}, context);
+
+  [[nodiscard]] Outcome write(const Fit& fit, const Path& folder, const Json& more) const {
+    const Image overlay = draw_overlay(fit, scene, photo, land, evidence, context);
+    Json camera = describe_fit(fit, land, evidence);
+    camera.update(more);
+    return context.timed("write", [&] {
+      const Settings fitted = fitted_settings(job.settings, scene, fit, land);
+      write_image(folder / "overlay.png", overlay, fitted.tags(land.credits()));
+      write_file(folder / "scene.toml", fitted.toml());
+      Json stored{{"version", camera_version}, {"firn", FIRN_VERSION}, {"credits", land.credits()}};
+      stored.update(camera);
+      write_file(folder / "camera.json", json_text(stored));
+      Outcome outcome{{{"backend", context.backend.name()},
+                       {"threads", context.backend.threads},
+                       {"out", folder.string()},
+                       {"candidates", fit.candidates}},
+                      summary(camera, folder),
+                      fit.verdict.confident() ? done : not_confident};
+      outcome.json.update(camera);
+      return outcome;
+    });
+  }
+
+  static std::string summary(const Json& camera, const Path& folder) {
+    const auto number = [&](const char* key) { return camera[key].get<double>(); };
+    std::string text = fmt::format(
+        "{}: {}\nat {:.6f},{:.6f},{:.1f}; heading {:.3f}, pitch {:.3f}, roll {:.3f}, hfov {:.3f}, k1 "
+        "{:.3f}\n",
+        camera["verdict"].get<std::string>(), camera["reason"].get<std::string>(), number("lat"),
+        number("lon"), number("altitude"), number("heading"), number("pitch"), number("roll"), number("hfov"),
+        number("k1"));
+    for (const Json& point : camera.value("points", Json::array())) {
+      text += fmt::format("  {}: {} px off\n", point["name"].get<std::string>(), point["residual_px"].dump());
+    }
+    return text + fmt::format("wrote {}\n", folder.string());
+  }
+};
+
+Outcome run_fit(const Job& job) {
+  const Path folder = out_folder(job, "fit", {"camera.json", "overlay.png", "scene.toml"});
+  job.report.expect_steps(14);
+  const Case fitting{job};
+  return fitting.write(
+      fit_photo(fitting.scene, fitting.photo, fitting.land, fitting.evidence, fitting.context), folder,
+      Json::object());
+}
+
+Outcome run_possearch(const Job& job) {
+  const Path folder = out_folder(
+      job, "possearch",
+      {"camera.json", "overlay.png", "scene.toml", "scores.tif", "scores.png", "candidates.geojson"});
+  if (read_points(job.scene.fit).size() >= points_to_solve)
+    throw InputError("six points fix a position without a search; use firn fit with no --at");
+  if (job.scene.fit.snap_m > 0 || job.scene.fit.score != "combined")
+    throw InputError("possearch takes neither --snap nor --score; leave them out");
+  const Case fitting{job};
+  const PositionSearch search(fitting.scene, fitting.land, fitting.evidence, fitting.context);
+  const Located located = search.run_here();
+  const Landscape& land = fitting.land;
+  const Tags tags = job.settings.tags(land.credits());
+  const Grid& grid = located.scores.grid;
+  write_map(folder / "scores.tif", land.frame(), grid, {{"score", located.scores.values}},
+            layout_over(land, Box::of(grid).grown(grid.cell_m / 2), grid.cell_m), tags);
+  write_image(folder / "scores.png", draw_score_map(located, land), tags);
+  write_file(folder / "candidates.geojson", json_text(ranked_standpoints(located, land)));
+  return fitting.write(
+      located.fit, folder,
+      {{"uncertainty_m", std::ceil(located.uncertainty_m)},
+       {"standpoints", located.standpoints},
+       {"moved_m", std::round(length(horizontal(located.fit.best.pose.position_m) - located.tag_m))}});
+}
+
+}  // namespace
+
+Command fit_command() {
+  return {
+      "fit",
+      "PHOTO [SCENE.toml]",
+      "Find the camera that took a photo.",
+      {"Terrain", "Camera", "Season", "Fit", run_group},
+      "  firn fit photo.jpg --dem alps.tif --out fitted\n"
+      "  firn fit skyline.png --dem rainier.tif --dem puget.tif --at kerry-park --region 0.66,0.5,1,0.68\n"
+      "  firn fit print.tif --dem alps.tif --at 46.7959,10.7828 --crop --free-centre --hfov 20:70\n"
+      "  firn fit glacier.jpg --dem lidar.tif --points control.csv\n"
+      "  firn render fitted/scene.toml --out view.png\n",
+      run_fit};
+}
+
+Command possearch_command() {
+  return {"possearch",
+          "PHOTO [SCENE.toml]",
+          "Find where a photo was taken, near a doubtful position.",
+          {"Terrain", "Camera", "Season", "Fit", "Search", run_group},
+          "  firn possearch photo.jpg --dem alps.tif --radius 3 --out located\n",
+          run_possearch};
+}
+
+}  // namespace firn::cli
