@@ -86,7 +86,8 @@ bool run_cases(const Backend& backend, const Specimen& specimen, const Options& 
   }
   bool all_passed = true;
   for (const Case& stage : cases) {
-    const bool wanted = only.empty() ? options.check || stage.name != "end-to-end" : stage.name == only;
+    const bool wanted =
+        only.empty() ? options.check || !stage.name.ends_with("end-to-end") : stage.name == only;
     const auto run = [&] {
       stage.run_kernel();
       wait_for_kernels(backend);
@@ -97,7 +98,7 @@ bool run_cases(const Backend& backend, const Specimen& specimen, const Options& 
     Values expected;
     const double reference_s = median_seconds(1, [&] { expected = stage.run_reference(); });
     const Agreement agreement = stage.judge(stage.kernel_result(), expected);
-    std::printf("%-12s %-7s %11.2f %13.2f %8.1f %9.3f%% %10.3g  %s\n", stage.name.c_str(),
+    std::printf("%-14s %-7s %11.2f %13.2f %8.1f %9.3f%% %10.3g  %s\n", stage.name.c_str(),
                 backend.name().c_str(), 1e3 * kernel_s, 1e3 * reference_s, reference_s / kernel_s,
                 100 * agreement.share, agreement.worst, agreement.passed ? "ok" : "FAILED");
     std::fflush(stdout);
@@ -126,7 +127,7 @@ int run(const std::vector<std::string>& words) {
   std::printf("firn-bench %s: %dx%d cells of %.1f m, %dx%d pixels, %d threads, %s\n", FIRN_VERSION,
               grid.columns, grid.rows, grid.cell_m, specimen.pose.width, specimen.pose.height, threads,
               gpus.empty() ? "no GPU" : gpus.front().c_str());
-  std::printf("%-12s %-7s %11s %13s %8s %10s %10s\n", "kernel", "backend", "kernel ms", "reference ms",
+  std::printf("%-14s %-7s %11s %13s %8s %10s %10s\n", "kernel", "backend", "kernel ms", "reference ms",
               "ratio", "agreeing", "worst");
   bool all_passed = true;
   for (const Backend& backend : backends) all_passed = run_cases(backend, specimen, options) && all_passed;

@@ -8,7 +8,7 @@
 namespace firn::bench {
 namespace {
 
-int run(const std::vector<std::string>& names) {
+int run(const std::vector<std::string>& starts) {
   const std::map<std::string, bool (*)(const Trial&)> tables{{"cast-accuracy", cast_accuracy},
                                                              {"cast-speed", cast_speed},
                                                              {"snow-accuracy", snow_accuracy},
@@ -17,12 +17,22 @@ int run(const std::vector<std::string>& names) {
                                                              {"fit-deceptions", fit_deceptions},
                                                              {"fit-renders", fit_renders},
                                                              {"fit-archive", fit_archive},
+                                                             {"fit-speed", fit_speed},
                                                              {"possearch-photos", possearch_photos},
                                                              {"possearch-renders", possearch_renders}};
   const std::optional<Path> data = real_data_folder();
-  if (!data || names.empty() ||
-      !std::ranges::all_of(names, [&](const auto& name) { return tables.contains(name); })) {
-    std::string usage = "the usage is FIRN_TEST_DATA=DIR firn-figures TABLE...; the tables are";
+  std::vector<std::string> names;
+  for (const auto& table : tables) {
+    const auto selects = [&](const std::string& start) { return table.first.starts_with(start); };
+    if (std::ranges::any_of(starts, selects)) names.push_back(table.first);
+  }
+  const auto is_table = [&](const std::string& start) {
+    return std::ranges::any_of(names, [&](const std::string& name) { return name.starts_with(start); });
+  };
+  if (!data || names.empty() || !std::ranges::all_of(starts, is_table)) {
+    std::string usage =
+        "the usage is FIRN_TEST_DATA=DIR firn-figures TABLE...; the start of a name selects all that share "
+        "it. The tables are";
     for (const auto& table : tables) usage += " " + table.first;
     throw InputError(usage);
   }

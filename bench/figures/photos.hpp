@@ -3,6 +3,7 @@
 
 #include "bench/figures/figures.hpp"
 #include "host/fit/fit.hpp"
+#include "host/paint/render.hpp"
 
 namespace firn::bench {
 
@@ -22,6 +23,10 @@ struct KnownPhoto {
 };
 
 std::vector<KnownPhoto> known_photos(const Trial& trial);
+/// Those without their EXIF; only two for a sample.
+std::vector<KnownPhoto> chosen_photos(const Trial& trial);
+/// The terrain through a photo's true camera.
+Photo rendered_like(const KnownPhoto& known, Site& site, const Context& context);
 
 struct Attempt {
   Fit fit;
@@ -30,11 +35,14 @@ struct Attempt {
   double hfov_error = 0;  ///< as a share
   double seconds = 0;
 
-  [[nodiscard]] bool within(double limit_deg) const { return std::abs(heading_error_deg) <= limit_deg && std::abs(pitch_error_deg) <= limit_deg; }
+  [[nodiscard]] bool within(double limit_deg) const {
+    return std::abs(heading_error_deg) <= limit_deg && std::abs(pitch_error_deg) <= limit_deg;
+  }
   [[nodiscard]] std::string row() const;
 };
 
-Attempt attempt_fit(const Scene& scene, const Photo& photo, const Landscape& land, const TrueCamera& truth, const Context& context);
+Attempt attempt_fit(const Scene& scene, const Photo& photo, const Landscape& land, const TrueCamera& truth,
+                    const Context& context);
 
 /// A render as a camera would have spoilt it: with noise, and perhaps clouds and trees over the skyline.
 Image weathered(Image image, int seed);

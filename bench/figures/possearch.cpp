@@ -7,20 +7,9 @@
 
 #include "bench/figures/photos.hpp"
 #include "cuda/core/random.hpp"
-#include "host/paint/render.hpp"
 
 namespace firn::bench {
 namespace {
-
-Photo rendered_like(const KnownPhoto& known, Site& site, const Context& context) {
-  Scene scene = known.settings.scene();
-  scene.view = {.at = scene.view.at,
-                .heading_deg = known.truth.heading_deg,
-                .pitch_deg = known.truth.pitch_deg,
-                .hfov_deg = {{known.truth.hfov_deg, known.truth.hfov_deg}},
-                .size = {{968, 648}}};
-  return Photo::of(render(scene, site, context).image);
-}
 
 bool search_positions(const Trial& trial, bool renders, float limit_m, double least_share) {
   fmt::print("{:<24} {:>8} {:>8} {:>14} {:<9} {:>5}\n", "photo", "moved m", "error m", "uncertainty m",

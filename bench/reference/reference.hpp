@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "cuda/cast/gbuffer.hpp"
+#include "cuda/fit/edge_score.hpp"
+#include "cuda/fit/shape_search.hpp"
 #include "cuda/light/shade.hpp"
 #include "cuda/snow/snow.hpp"
 
@@ -90,6 +92,18 @@ Values shade_physical(const Values& gbuffer, const Pose& pose, double refraction
 Values shade_relief(const Values& gbuffer, const Pose& pose, int threads);
 Values shade_depth(const Values& distance_m, double nearest_m, double farthest_m, int threads);
 Values develop(const Values& picture, int threads);
+
+/// Each crest's elevation, as `sweep_silhouettes` orders them. The rings lie around the eye.
+Values crest_elevations_rad(const RingedLand& ground, const Sweep& sweep);
+/// The best score of each run of headings.
+Values match_patterns(const std::vector<Crest>& crests, const Patterns& patterns, int threads);
+/// `image` gives the size and the principal point.
+Values score_edges(const std::vector<Crest>& crests, const Values& edges, const Pose& image,
+                   const std::vector<Aim>& aims, int columns, int threads);
+/// The plain way to that score: warp a panorama of distances into each aim's whole image, and take the mean
+/// of `edges` at the sky's boundary and at jumps in distance.
+Values warp_and_score(const Values& panorama_m, const Pose& panorama, const Values& edges, const Pose& image,
+                      const std::vector<Aim>& aims, int threads);
 
 /// Simpson's rule along the line of sight.
 double weighted_path_m(double from_m, double to_m, double length_m, double scale_height_m, double refraction,

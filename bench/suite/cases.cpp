@@ -50,12 +50,6 @@ Values joined(Values first, const Values& second) {
   return first;
 }
 
-auto to_within(Tolerance tolerance) {
-  return [tolerance](const Values& kernel, const Values& expected) {
-    return compare(kernel, expected, tolerance);
-  };
-}
-
 Agreement judge_horizons(const Values& kernel, const Values& expected) {
   const auto in_degrees = [](Values tangents) {
     for (float& value : tangents) value = std::atan(value) / rad_per_deg;
@@ -219,6 +213,7 @@ std::vector<Case> make_cases(const Backend& backend, const Specimen& specimen) {
   add_snow_cases(pipeline, cases);
   add_view_cases(pipeline, cases);
   add_picture_cases(pipeline, cases);
+  add_fit_cases(backend, specimen, cases);
   return cases;
 }
 

@@ -17,8 +17,17 @@ struct Case {
   std::function<Agreement(const Values& kernel, const Values& reference)> judge;
 };
 
-/// The cases in the order of the pipeline: each kernel must have run once before the next one does. The last
-/// case compares the finished picture with one that the reference made from the heights alone.
+inline auto to_within(Tolerance tolerance) {
+  return [tolerance](const Values& kernel, const Values& expected) {
+    return compare(kernel, expected, tolerance);
+  };
+}
+
+/// The last of them finds the specimen's camera from its skyline.
+void add_fit_cases(const Backend& backend, const Specimen& specimen, std::vector<Case>& cases);
+
+/// The cases in the order of the pipeline: each kernel must have run once before the next one does. The case
+/// end-to-end compares the finished picture with one that the reference made from the heights alone.
 std::vector<Case> make_cases(const Backend& backend, const Specimen& specimen);
 
 }  // namespace firn::bench

@@ -36,8 +36,8 @@ Camera::Camera(const Pose& pose)
                      " folds the corners of this lens over; keep k1 above " +
                      std::to_string(lowest_k1(pose)) + ", or narrow hfov");
   }
-  turn(static_cast<float>(radians(std::remainder(pose.heading_deg, 360))), static_cast<float>(radians(pose.pitch_deg)),
- static_cast<float>(radians(pose.roll_deg)));
+  turn(static_cast<float>(radians(std::remainder(pose.heading_deg, 360))),
+       static_cast<float>(radians(pose.pitch_deg)), static_cast<float>(radians(pose.roll_deg)));
 }
 
 FieldOfView field_of_view(const Camera& camera) {

@@ -1,7 +1,7 @@
 #include <thrust/execution_policy.h>
+#include <thrust/functional.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
-#include <thrust/functional.h>
 #include <thrust/scan.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
@@ -106,7 +106,8 @@ std::vector<int> largest_values(const Backend& backend, const Buffer<float>& val
   firn::copy_bytes(backend, first_of(keys), first_of(values), size * sizeof(float));
   with_policy(backend, [&](const auto& policy) {
     thrust::sequence(policy, first_of(order), first_of(order) + size);
-    thrust::stable_sort_by_key(policy, first_of(keys), first_of(keys) + size, first_of(order), thrust::greater<float>());
+    thrust::stable_sort_by_key(policy, first_of(keys), first_of(keys) + size, first_of(order),
+                               thrust::greater<float>());
   });
   return order.read(0, smaller(count, size));
 }

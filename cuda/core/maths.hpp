@@ -75,7 +75,8 @@ FIRN_SHARED float quick_log(float value) {
   const int exponent = (bits - 0x3F3504F3) >> 23;  // leaves a mantissa between √½ and √2
   const auto mantissa = std::bit_cast<float>(bits - (exponent << 23));
   const float s = (mantissa - 1) / (mantissa + 1);
-  return static_cast<float>(exponent) * std::numbers::ln2_v<float> + s * (2 + s * s * (2.0F / 3 + s * s * 0.4F));
+  return static_cast<float>(exponent) * std::numbers::ln2_v<float> +
+         s * (2 + s * s * (2.0F / 3 + s * s * 0.4F));
 #endif
 }
 

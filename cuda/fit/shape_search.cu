@@ -58,7 +58,8 @@ struct PatternMatcher {
         FIRN_LANES
         for (int lane = 0; lane < run; ++lane) {
           const float middle_rad = table_rad[origin + bend.middle + lane];
-          const float bend_rad = table_rad[origin + bend.before + lane] - middle_rad + (table_rad[origin + bend.after + lane] - middle_rad);
+          const float bend_rad = table_rad[origin + bend.before + lane] - middle_rad +
+                                 (table_rad[origin + bend.after + lane] - middle_rad);
           ratio[lane] *= stray_share + bend.gain / (1 + square((bend_rad - bend.bend_rad) * bend.sharpness));
         }
       }
@@ -99,7 +100,8 @@ Matches match_patterns(const Backend& backend, const Buffer<Crest>& crests, cons
   const Buffer<PlacedPattern> placed_table(backend, placed);
   const Buffer<BendGroup> groups(backend, patterns.groups);
   Matches matches{{backend, static_cast<std::size_t>(runs)}, {backend, static_cast<std::size_t>(runs)}};
-  launch(backend, "match patterns", runs, PatternMatcher{placed_table, groups, table_rad, matches.best, matches.scores});
+  launch(backend, "match patterns", runs,
+         PatternMatcher{placed_table, groups, table_rad, matches.best, matches.scores});
   return matches;
 }
 

@@ -30,11 +30,20 @@ struct SilhouetteSweeper {
   View<Crest> crests;
 
   /// `toward` and `aside` hold the eye's position in cells and the ray's cells for each metre, on each axis.
-  FIRN_KERNEL static Crossings start(Vec2 toward, Vec2 aside, float from_m, int lines, int line_stride, int nodes, int node_stride) {
+  FIRN_KERNEL static Crossings start(Vec2 toward, Vec2 aside, float from_m, int lines, int line_stride,
+                                     int nodes, int node_stride) {
     const float rate = copysignf(larger(1e-12F, fabsf(toward.y)), toward.y);
     const int line = floor_to_int(toward.x + rate * from_m) + (rate > 0 ? 1 : 0);
-    return {(static_cast<float>(line) - toward.x) / rate, 1 / fabsf(rate), aside.x, aside.y, line, rate > 0 ? 1 : -1,
-            lines, line_stride, nodes, node_stride};
+    return {(static_cast<float>(line) - toward.x) / rate,
+            1 / fabsf(rate),
+            aside.x,
+            aside.y,
+            line,
+            rate > 0 ? 1 : -1,
+            lines,
+            line_stride,
+            nodes,
+            node_stride};
   }
 
   /// The height at the next crossing, which it then passes.
@@ -72,11 +81,13 @@ struct SilhouetteSweeper {
       for (;;) {
         const float distance_m = smaller(columns.next_m, rows.next_m);
         if (distance_m >= to_m) break;
-        const float ground_m = columns.next_m < rows.next_m ? cross(columns, grid.first) : cross(rows, grid.first);
+        const float ground_m =
+            columns.next_m < rows.next_m ? cross(columns, grid.first) : cross(rows, grid.first);
         const float up_m = ground_m - sweep.eye_m.z - square(distance_m) * drop;
         if (!(up_m > steepest * distance_m)) continue;
         if (distance_m > silhouette_jump * seen_m) {
-          for (int rank = crests_per_bearing - 1; rank > 1; --rank) crests[first + rank] = crests[first + rank - 1];
+          for (int rank = crests_per_bearing - 1; rank > 1; --rank)
+            crests[first + rank] = crests[first + rank - 1];
           crests[first + 1] = {atanf(steepest), seen_m};
         }
         steepest = up_m / distance_m;
@@ -91,12 +102,13 @@ struct SilhouetteSweeper {
 
 }  // namespace
 
-Buffer<Crest> sweep_silhouettes(const Backend& backend, const RingedTerrain& ground, Vec2 centre_m, const Sweep& sweep) {
+Buffer<Crest> sweep_silhouettes(const Backend& backend, const RingedTerrain& ground, Vec2 centre_m,
+                                const Sweep& sweep) {
   const Buffer<Ring> rings(backend, rings_around(ground, sweep.eye_m));
   Buffer<Crest> crests(backend, static_cast<std::size_t>(sweep.bearings) * crests_per_bearing);
   launch(backend, "sweep silhouettes", sweep.bearings,
-         SilhouetteSweeper{ground.terrain.height_m, rings, sweep, horizontal(sweep.eye_m) - centre_m, ground.near_m,
-                           drop_per_m2(ground.refraction), crests});
+         SilhouetteSweeper{ground.terrain.height_m, rings, sweep, horizontal(sweep.eye_m) - centre_m,
+                           ground.near_m, drop_per_m2(ground.refraction), crests});
   return crests;
 }
 

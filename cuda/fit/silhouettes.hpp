@@ -1,4 +1,5 @@
-// A panorama reduced to its silhouettes. Turning a camera changes no occlusion, so one serves every candidate.
+// A panorama reduced to its silhouettes. Turning a camera changes no occlusion, so one serves every
+// candidate.
 #pragma once
 
 #include "cuda/terrain/terrain.hpp"
@@ -12,7 +13,9 @@ struct Sweep {
   float step_rad = 0;
   int bearings = 0;
 
-  [[nodiscard]] FIRN_SHARED float bearing_rad(int bearing) const { return first_rad + static_cast<float>(bearing) * step_rad; }
+  [[nodiscard]] FIRN_SHARED float bearing_rad(int bearing) const {
+    return first_rad + static_cast<float>(bearing) * step_rad;
+  }
 };
 
 struct Crest {
@@ -25,9 +28,10 @@ inline constexpr int crests_per_bearing = 6;
 /// A ridge is a silhouette if the ground seen over it is this many times as far.
 inline constexpr float silhouette_jump = 1.15F;
 
-/// For each bearing, its crests; those that it lacks are unknown. The skyline is never below the sea's horizon,
-/// where its distance is unknown. Heights are read wherever a ray crosses a line of the grid. The rings lie
-/// around `centre_m`; if they go all the way round, the eye may be anywhere inside them.
-FIRN_STAGE(sweep_silhouettes, Buffer<Crest>(const Backend&, const RingedTerrain&, Vec2 centre_m, const Sweep&));
+/// For each bearing, its crests; those that it lacks are unknown. The skyline is never below the sea's
+/// horizon, where its distance is unknown. Heights are read wherever a ray crosses a line of the grid. The
+/// rings lie around `centre_m`; if they go all the way round, the eye may be anywhere inside them.
+FIRN_STAGE(sweep_silhouettes,
+           Buffer<Crest>(const Backend&, const RingedTerrain&, Vec2 centre_m, const Sweep&));
 
 }  // namespace firn

@@ -104,7 +104,7 @@ Buffer<float> wind_shelter(const Backend& backend, const Terrain& terrain, const
   Buffer<float> shelter_deg(backend, terrain.height_m.size());
   for (const Grid& grid : terrain.grids) {
     // Probes are about a cell apart, and none goes farther than the grid is wide.
-    const double reach_cells =
+    const auto reach_cells =
         clamped<double>(model.shelter_reach_m / grid.cell_m, 1, grid.columns + grid.rows);
     const int per_bearing = smaller(most_probes, static_cast<int>(std::lround(reach_cells)));
     const int margin = static_cast<int>(reach_cells) + 2;

@@ -12,7 +12,8 @@ Photo load_photo(const Scene& scene);
 Scene with_exif(Scene scene, const Exif& exif, Report& report);
 
 /// `eye_m` is about where the camera is.
-Evidence gather_evidence(const Scene& scene, const Photo& photo, const Landscape& land, Vec2 eye_m, const Context& context);
+Evidence gather_evidence(const Scene& scene, const Photo& photo, const Landscape& land, Vec2 eye_m,
+                         const Context& context);
 
 /// Where the camera stands, and how much near ground its view leaves out.
 struct Standpoint {

@@ -7,7 +7,8 @@ namespace {
 
 /// A normal density over an even one of width `range`, for a reading that is wrong one time in seven.
 double log_gain(double error, double sigma, double range) {
-  return std::log(0.15 + 0.85 * range / (sigma * std::sqrt(2 * pi)) * std::exp(-error * error / (2 * sigma * sigma)));
+  return std::log(0.15 + 0.85 * range / (sigma * std::sqrt(2 * pi)) *
+                             std::exp(-error * error / (2 * sigma * sigma)));
 }
 
 }  // namespace
@@ -21,7 +22,8 @@ float Priors::of_lens(double width_deg) const {
 
 float Priors::of(const Pose& pose) const {
   double gain = of_lens(pose.hfov_deg) - 2 * std::log1p(std::pow((pose.roll_deg - roll_deg) / 7, 2));
-  if (compass_deg) gain += log_gain(std::remainder(pose.heading_deg - *compass_deg, 360), compass_error_deg, 360);
+  if (compass_deg)
+    gain += log_gain(std::remainder(pose.heading_deg - *compass_deg, 360), compass_error_deg, 360);
   return static_cast<float>(gain);
 }
 
@@ -36,12 +38,14 @@ bool distinct(const Pose& first, const Pose& second, const Plate& plate) {
   return apart(0.15F) || apart(0.85F);
 }
 
-std::vector<Candidate> best_distinct(std::vector<Candidate> candidates, const Plate& plate, std::size_t count) {
+std::vector<Candidate> best_distinct(std::vector<Candidate> candidates, const Plate& plate,
+                                     std::size_t count) {
   std::ranges::stable_sort(candidates, std::greater(), &Candidate::score);
   std::vector<Candidate> kept;
   for (const Candidate& candidate : candidates) {
     if (kept.size() == count) break;
-    if (std::ranges::all_of(kept, [&](const Candidate& better) { return distinct(better.pose, candidate.pose, plate); })) {
+    if (std::ranges::all_of(
+            kept, [&](const Candidate& better) { return distinct(better.pose, candidate.pose, plate); })) {
       kept.push_back(candidate);
     }
   }

@@ -18,12 +18,15 @@ struct Fit {
 /// Refuses a scene with no position, unless it has enough points to find one.
 void require_position(const Scene& scene);
 
-Fit fit_photo(const Scene& scene, const Photo& photo, const Landscape& land, const Evidence& evidence, const Context& context);
+Fit fit_photo(const Scene& scene, const Photo& photo, const Landscape& land, const Evidence& evidence,
+              const Context& context);
 
 /// The same from a given standpoint.
-Fit fit_from(const Standpoint& standpoint, const Scene& scene, const Landscape& land, const Evidence& evidence, const Context& context);
+Fit fit_from(const Standpoint& standpoint, const Scene& scene, const Landscape& land,
+             const Evidence& evidence, const Context& context);
 
 /// The terrain's silhouettes across a fitted view, as finely as the plate shows them.
-Panorama silhouettes_in_view(const Pose& pose, const Reach& reach, const Landscape& land, const Plate& plate, const Context& context);
+Panorama silhouettes_in_view(const Pose& pose, const Reach& reach, const Landscape& land, const Plate& plate,
+                             const Context& context);
 
 }  // namespace firn

@@ -2,13 +2,15 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
+
 #include <algorithm>
 
 namespace firn {
 namespace {
 
 /// Each moves a pose by a number of steps, of about `step_px` in the image.
-std::vector<std::function<void(Pose&, double)>> moves_for(const Pose& start, const Freedom& freedom, double step_px) {
+std::vector<std::function<void(Pose&, double)>> moves_for(const Pose& start, const Freedom& freedom,
+                                                          double step_px) {
   const double half_width = std::tan(radians(start.hfov_deg) / 2);
   const double share = step_px / (start.width / 2.0);
   const double turn_deg = degrees(share * half_width);
@@ -17,9 +19,12 @@ std::vector<std::function<void(Pose&, double)>> moves_for(const Pose& start, con
       [=](Pose& pose, double steps) { pose.pitch_deg += steps * turn_deg; },
       [=](Pose& pose, double steps) { pose.roll_deg += steps * degrees(share); }};
   if (freedom.hfov_deg.low < freedom.hfov_deg.high) {
-    moves.emplace_back([=](Pose& pose, double steps) { pose.hfov_deg *= std::exp(std::clamp(steps * share, -0.5, 0.5)); });
+    moves.emplace_back(
+        [=](Pose& pose, double steps) { pose.hfov_deg *= std::exp(std::clamp(steps * share, -0.5, 0.5)); });
   }
-  if (freedom.k1) moves.emplace_back([=](Pose& pose, double steps) { pose.k1 += steps * share / (half_width * half_width); });
+  if (freedom.k1)
+    moves.emplace_back(
+        [=](Pose& pose, double steps) { pose.k1 += steps * share / (half_width * half_width); });
   for (float Vec2::* const axis : {&Vec2::x, &Vec2::y}) {
     if (!freedom.centre) break;
     // The camera turns with its centre, or each such step would mostly repeat a step of heading or pitch.
@@ -31,7 +36,9 @@ std::vector<std::function<void(Pose&, double)>> moves_for(const Pose& start, con
     });
   }
   for (float Vec3::* const axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-    if (freedom.position) moves.emplace_back([=](Pose& pose, double steps) { pose.position_m.*axis += static_cast<float>(steps); });
+    if (freedom.position)
+      moves.emplace_back(
+          [=](Pose& pose, double steps) { pose.position_m.*axis += static_cast<float>(steps); });
   }
   return moves;
 }
@@ -50,7 +57,8 @@ float softened(float residual, float scale) {
   return is_known(residual) ? std::copysign(std::sqrt(std::log1p(square(residual / scale))), residual) : 2;
 }
 
-Pose least_squares(const Pose& start, const Freedom& freedom, const Residuals& residuals, float step_px, int iterations) {
+Pose least_squares(const Pose& start, const Freedom& freedom, const Residuals& residuals, float step_px,
+                   int iterations) {
   const auto moves = moves_for(start, freedom, step_px);
   const auto count = static_cast<Eigen::Index>(moves.size());
   const auto evaluate = [&](const Pose& pose) -> Eigen::VectorXd {

@@ -21,7 +21,8 @@ struct Freedom {
 using Residuals = std::function<std::vector<float>(const Pose&)>;
 
 /// Minimises the sum of squares. `step_px` is about the least move of the image that the residuals resolve.
-Pose least_squares(const Pose& start, const Freedom& freedom, const Residuals& residuals, float step_px, int iterations);
+Pose least_squares(const Pose& start, const Freedom& freedom, const Residuals& residuals, float step_px,
+                   int iterations);
 
 /// A residual whose square is Cauchy's loss, so that outliers have little pull. Unknown ones have none.
 float softened(float residual, float scale);

@@ -30,7 +30,8 @@ struct Overlay {
     std::vector<Vec2> skyline_px;
     std::vector<Vec2> ridges_px;
     for (int bearing = 0; bearing + 1 < sweep.bearings; ++bearing) {
-      skyline_px.push_back(at(bearing, 0));
+      const bool is_ground = is_known(panorama.crest(bearing, 0).distance_m);
+      skyline_px.push_back(is_ground ? at(bearing, 0) : Vec2{unknown, unknown});
       for (int rank = 1; rank < crests_per_bearing; ++rank) {
         for (int next = 0; next < crests_per_bearing; ++next) {
           if (!(std::abs(panorama.crest(bearing + 1, next).distance_m /

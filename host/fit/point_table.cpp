@@ -20,26 +20,36 @@ constexpr double largest_coordinate = 1e8;
 WrittenPoint parse_point(const std::string& text) {
   const bool semicolons = text.find(';') != std::string::npos;
   Fields parts = split(semicolons ? replaced(text, ",", ".") : text, semicolons ? ";" : ",");
-  if (parts.size() < 3) throw InputError("write it as LAT,LON,X,Y or NAME,X,Y, with X and Y in pixels from the top left");
-  const auto pixel = [&](std::size_t from_end) { return static_cast<float>(parse_number(parts[parts.size() - from_end], 0, 1e6)); };
+  if (parts.size() < 3)
+    throw InputError("write it as LAT,LON,X,Y or NAME,X,Y, with X and Y in pixels from the top left");
+  const auto pixel = [&](std::size_t from_end) {
+    return static_cast<float>(parse_number(parts[parts.size() - from_end], 0, 1e6));
+  };
   const Vec2 at_px{pixel(2), pixel(1)};
   parts.resize(parts.size() - 2);
   return {parse_place(joined(parts, ",")), {}, at_px};
 }
 
 Fields fields_of(const std::string& line, char separator) {
-  const CPLStringList tokens(CSLTokenizeString2(line.c_str(), std::string(1, separator).c_str(),
-                                                CSLT_HONOURSTRINGS | CSLT_ALLOWEMPTYTOKENS | CSLT_STRIPLEADSPACES | CSLT_STRIPENDSPACES));
+  const CPLStringList tokens(CSLTokenizeString2(
+      line.c_str(), std::string(1, separator).c_str(),
+      CSLT_HONOURSTRINGS | CSLT_ALLOWEMPTYTOKENS | CSLT_STRIPLEADSPACES | CSLT_STRIPENDSPACES));
   return {tokens.List(), tokens.List() + tokens.size()};
 }
 
 /// What each column holds: the first word of its heading, under one name for each meaning.
 std::map<std::string, std::size_t> columns_in(const Fields& header) {
   const std::map<std::string, Fields> headings{
-      {"lat", {"lat", "latitude"}}, {"lon", {"lon", "long", "lng", "longitude"}}, {"name", {"name", "summit", "peak", "place"}},
-      {"x", {"x"}}, {"y", {"y"}}, {"east", {"e", "east", "easting"}}, {"north", {"n", "north", "northing"}},
+      {"lat", {"lat", "latitude"}},
+      {"lon", {"lon", "long", "lng", "longitude"}},
+      {"name", {"name", "summit", "peak", "place"}},
+      {"x", {"x"}},
+      {"y", {"y"}},
+      {"east", {"e", "east", "easting"}},
+      {"north", {"n", "north", "northing"}},
       {"z", {"z", "alt", "altitude", "height", "elevation", "ele", "h"}},
-      {"col", {"col", "column", "px", "u"}}, {"row", {"row", "py", "v"}}};
+      {"col", {"col", "column", "px", "u"}},
+      {"row", {"row", "py", "v"}}};
   std::map<std::string, std::size_t> columns;
   for (std::size_t column = 0; column < header.size(); ++column) {
     const Fields words = split(lower_case(header[column]), "_ ([");
@@ -59,7 +69,9 @@ std::map<std::string, std::size_t> columns_in(const Fields& header) {
 }
 
 bool is_header(const std::map<std::string, std::size_t>& columns) {
-  const auto both = [&](const char* first, const char* second) { return columns.contains(first) && columns.contains(second); };
+  const auto both = [&](const char* first, const char* second) {
+    return columns.contains(first) && columns.contains(second);
+  };
   return both("col", "row") && (both("lat", "lon") || both("east", "north") || columns.contains("name"));
 }
 
@@ -76,11 +88,13 @@ WrittenPoint point_in(const Fields& row, const std::map<std::string, std::size_t
       throw InputError(fmt::format("its {} is '{}'; {}", meaning, field(meaning), error.what()));
     }
   };
-  WrittenPoint point{.at_px = {static_cast<float>(number("col", 0, 1e6)), static_cast<float>(number("row", 0, 1e6))}};
+  WrittenPoint point{
+      .at_px = {static_cast<float>(number("col", 0, 1e6)), static_cast<float>(number("row", 0, 1e6))}};
   if (!field("lat").empty()) {
     point.place = {parse_coordinates(decimal("lat") + "," + decimal("lon"))};
   } else if (!field("east").empty()) {
-    point.map_xy = {number("east", -largest_coordinate, largest_coordinate), number("north", -largest_coordinate, largest_coordinate)};
+    point.map_xy = {number("east", -largest_coordinate, largest_coordinate),
+                    number("north", -largest_coordinate, largest_coordinate)};
   } else {
     point.place = parse_place(field("name"));
   }
@@ -111,13 +125,16 @@ std::vector<WrittenPoint> parse_point_table(const std::string& text) {
     }
     try {
       const Fields row = fields_of(lines[line], separator);
-      if (row.size() > width) throw InputError("it has more fields than the header; part them by semicolons if numbers have decimal commas");
+      if (row.size() > width)
+        throw InputError(
+            "it has more fields than the header; part them by semicolons if numbers have decimal commas");
       points.push_back(point_in(row, columns));
     } catch (const InputError& error) {
       throw InputError(fmt::format("in line {}, {}", line + 1, error.what()));
     }
   }
-  if (points.empty()) throw InputError("it needs a header such as lat,lon,col,row or x,y,z,col,row, and points below that");
+  if (points.empty())
+    throw InputError("it needs a header such as lat,lon,col,row or x,y,z,col,row, and points below that");
   return points;
 }
 
@@ -140,19 +157,27 @@ std::vector<WrittenPoint> read_points(const FitSettings& fit) {
   return points;
 }
 
-std::vector<ControlPoint> place_points(const std::vector<WrittenPoint>& written, const FitSettings& fit, const Landscape& land, Size photo) {
+std::vector<ControlPoint> place_points(const std::vector<WrittenPoint>& written, const FitSettings& fit,
+                                       const Landscape& land, Size photo) {
   std::vector<ControlPoint> points;
   for (WrittenPoint point : written) {
-    const std::string name = point.place.title.empty() ? fmt::format("point {}", points.size() + 1) : point.place.title;
+    const std::string name =
+        point.place.title.empty() ? fmt::format("point {}", points.size() + 1) : point.place.title;
     if (point.at_px.x > static_cast<float>(photo.width) || point.at_px.y > static_cast<float>(photo.height)) {
-      throw InputError(fmt::format("{} is at pixel {},{}, outside the upright photo of {}x{}; give X across and Y down from the top left",
-                                   name, point.at_px.x, point.at_px.y, photo.width, photo.height));
+      throw InputError(
+          fmt::format("{} is at pixel {},{}, outside the upright photo of {}x{}; give X across and Y down "
+                      "from the top left",
+                      name, point.at_px.x, point.at_px.y, photo.width, photo.height));
     }
     if (point.map_xy) {
-      const OGRSpatialReference crs = fit.points_crs.empty() ? land.tiers().front().dems.front()->file().crs() : parse_crs(fit.points_crs);
+      const OGRSpatialReference crs = fit.points_crs.empty() ? land.tiers().front().dems.front()->file().crs()
+                                                             : parse_crs(fit.points_crs);
       auto [x, y] = *point.map_xy;
-      if (make_transform(crs, wgs84())->Transform(1, &x, &y) == 0 || !(distance_m({y, x}, land.frame().origin()) < Frame::reach_m)) {
-        throw InputError(fmt::format("in {}, {} is nowhere near the terrain; name the table's CRS with --points-crs", crs.GetName(), name));
+      if (make_transform(crs, wgs84())->Transform(1, &x, &y) == 0 ||
+          !(distance_m({y, x}, land.frame().origin()) < Frame::reach_m)) {
+        throw InputError(
+            fmt::format("in {}, {} is nowhere near the terrain; name the table's CRS with --points-crs",
+                        crs.GetName(), name));
       }
       point.place.position.place = {y, x};
     }

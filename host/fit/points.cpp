@@ -13,7 +13,8 @@ Residuals point_residuals(const Evidence& evidence, float scale_px) {
   return [&evidence, scale_px](const Pose& pose) {
     std::vector<float> residuals;
     for (const Vec2 error_px : point_errors_px(pose, evidence)) {
-      for (const float part : {error_px.x, error_px.y}) residuals.push_back(is_known(part) ? softened(part, scale_px) : 10);
+      for (const float part : {error_px.x, error_px.y})
+        residuals.push_back(is_known(part) ? softened(part, scale_px) : 10);
     }
     return residuals;
   };
@@ -27,21 +28,24 @@ float cost_of(const Residuals& residuals, const Pose& pose) {
 
 float typical_error_px(const Pose& pose, const Evidence& evidence) {
   std::vector<float> sizes_px;
-  for (const Vec2 error_px : point_errors_px(pose, evidence)) sizes_px.push_back(smaller(1e6F, length(error_px)));
+  for (const Vec2 error_px : point_errors_px(pose, evidence))
+    sizes_px.push_back(smaller(1e6F, length(error_px)));
   return quantile(sizes_px, 0.5F);
 }
 
 /// Eyes all round the points, at several distances and heights.
 std::vector<Vec3> trial_eyes_m(const std::vector<ControlPoint>& points) {
   Vec3 middle_m;
-  for (const ControlPoint& point : points) middle_m = middle_m + point.position_m * (1.0F / static_cast<float>(points.size()));
+  for (const ControlPoint& point : points)
+    middle_m = middle_m + point.position_m * (1.0F / static_cast<float>(points.size()));
   float spread_m = 1;
   for (const ControlPoint& point : points) spread_m = std::max(spread_m, length(point.position_m - middle_m));
   std::vector<Vec3> eyes_m;
   for (int side = 0; side < 12; ++side) {
     for (const float spreads : {1.2F, 3.0F, 10.0F}) {
       for (const float elevation_rad : {-0.1F, 0.3F}) {
-        eyes_m.push_back(middle_m + direction_at(static_cast<float>(side) * pi / 6, elevation_rad) * (spreads * spread_m));
+        eyes_m.push_back(middle_m + direction_at(static_cast<float>(side) * pi / 6, elevation_rad) *
+                                        (spreads * spread_m));
       }
     }
   }
@@ -69,7 +73,8 @@ std::vector<Pose> poses_through_points(const Evidence& evidence, Vec3 eye_m, int
       pose.pitch_deg += degrees(std::asin(wanted.z) - std::asin(ray.z));
     }
     if (evidence.points.size() > 1) {
-      pose = least_squares(pose, {{pose.hfov_deg, pose.hfov_deg}}, point_residuals(evidence, static_cast<float>(pose.width)), 0.5F, 5);
+      pose = least_squares(pose, {{pose.hfov_deg, pose.hfov_deg}},
+                           point_residuals(evidence, static_cast<float>(pose.width)), 0.5F, 5);
     }
     poses.push_back(pose);
   }
@@ -82,16 +87,19 @@ Pose solve_points(const Evidence& evidence, std::optional<Vec3> eye_m) {
   const Residuals rough = point_residuals(evidence, 0.05F * width_px);
   std::vector<Pose> starts;
   for (const Vec3 start_m : eye_m ? std::vector{*eye_m} : trial_eyes_m(evidence.points)) {
-    for (const Pose& pose : poses_through_points(evidence, start_m, eye_m ? 8 : 3)) starts.push_back(least_squares(pose, freedom, rough, 0.5F, 40));
+    for (const Pose& pose : poses_through_points(evidence, start_m, eye_m ? 8 : 3))
+      starts.push_back(least_squares(pose, freedom, rough, 0.5F, 40));
   }
   const auto settle = [&](Pose pose) {
     for (int round = 0; round < 4; ++round) {
-      pose = least_squares(pose, freedom, point_residuals(evidence, 1 + 6 * typical_error_px(pose, evidence)), 0.2F, 100);
+      pose = least_squares(pose, freedom, point_residuals(evidence, 1 + 6 * typical_error_px(pose, evidence)),
+                           0.2F, 100);
     }
     return pose;
   };
   freedom.centre = evidence.priors.free_centre;
-  const Pose plain = settle(std::ranges::min(starts, {}, [&](const Pose& pose) { return cost_of(rough, pose); }));
+  const Pose plain =
+      settle(std::ranges::min(starts, {}, [&](const Pose& pose) { return cost_of(rough, pose); }));
   if (evidence.priors.k1 || evidence.points.size() < points_to_solve) return plain;
   freedom.k1 = true;
   const Pose bent = settle(plain);

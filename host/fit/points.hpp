@@ -17,12 +17,13 @@ struct WrittenPoint {
 
 /// From --point and --points.
 std::vector<WrittenPoint> read_points(const FitSettings& fit);
-/// A table with a header, in which rows before it and blank ones are skipped. Fields are parted by commas, tabs or
-/// semicolons; with the last two, commas in numbers are decimal.
+/// A table with a header, in which rows before it and blank ones are skipped. Fields are parted by commas,
+/// tabs or semicolons; with the last two, commas in numbers are decimal.
 std::vector<WrittenPoint> parse_point_table(const std::string& text);
 
 /// Refuses a point that is outside the photo, or has no height.
-std::vector<ControlPoint> place_points(const std::vector<WrittenPoint>& written, const FitSettings& fit, const Landscape& land, Size photo);
+std::vector<ControlPoint> place_points(const std::vector<WrittenPoint>& written, const FitSettings& fit,
+                                       const Landscape& land, Size photo);
 
 /// For each of a range of lenses, the camera that best fits the points.
 std::vector<Pose> poses_through_points(const Evidence& evidence, Vec3 eye_m, int lenses);

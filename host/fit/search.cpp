@@ -18,7 +18,8 @@ std::vector<Sample> sample_trace(const Evidence& evidence, const Candidate& seen
   const Camera camera(seen_as.pose);
   std::vector<Sample> samples(count);
   for (int index = 0; index < count; ++index) {
-    const Vec3 ray = camera.ray(evidence.traced_px(trace, (2 * index + 1) * evidence.plate.width() / (2 * count)));
+    const Vec3 ray =
+        camera.ray(evidence.traced_px(trace, (2 * index + 1) * evidence.plate.width() / (2 * count)));
     samples[index] = {std::atan2(ray.x, ray.y), std::atan2(ray.z, length(horizontal(ray)))};
   }
   return samples;
@@ -27,7 +28,8 @@ std::vector<Sample> sample_trace(const Evidence& evidence, const Candidate& seen
 /// The pitch that puts the middle of a trace at a typical elevation.
 double likely_pitch_deg(const Evidence& evidence, const Trace& trace, Pose level) {
   level.pitch_deg = 0;
-  const Vec2 middle_px = evidence.plate.to_photo({static_cast<float>(evidence.plate.width()) / 2, quantile(trace, 0.5F)});
+  const Vec2 middle_px =
+      evidence.plate.to_photo({static_cast<float>(evidence.plate.width()) / 2, quantile(trace, 0.5F)});
   return typical_skyline_deg - degrees(std::atan(Camera(level).ray(middle_px).z));
 }
 
@@ -61,13 +63,17 @@ void SkylineSearch::add_pattern(const Evidence& evidence, const Candidate& seen_
   Pattern pattern{.steps = static_cast<int>(std::min<double>(most_steps, 3 * samples * 360 / plate.hfov_deg)),
                   .first_group = static_cast<int>(patterns_.groups.size()),
                   .prior = evidence.priors.of_lens(seen_as.pose.hfov_deg)};
-  const auto step_of = [&](int sample) { return static_cast<int>(std::lround(line[sample].bearing_rad * static_cast<float>(pattern.steps) / (2 * pi))); };
+  const auto step_of = [&](int sample) {
+    return static_cast<int>(
+        std::lround(line[sample].bearing_rad * static_cast<float>(pattern.steps) / (2 * pi)));
+  };
   for (int lag = 1; lag <= samples / 4; lag *= 2) {
     const int stride = divide_up(lag, 2);
     std::vector<Bend> bends;
     std::vector<float> bends_rad;
     for (int middle = lag; middle + lag < samples; middle += stride) {
-      const float bend_rad = line[middle - lag].elevation_rad - 2 * line[middle].elevation_rad + line[middle + lag].elevation_rad;
+      const float bend_rad = line[middle - lag].elevation_rad - 2 * line[middle].elevation_rad +
+                             line[middle + lag].elevation_rad;
       if (!is_known(bend_rad)) continue;
       bends.push_back({step_of(middle - lag), step_of(middle), step_of(middle + lag), bend_rad});
       bends_rad.push_back(bend_rad);
@@ -84,8 +90,10 @@ void SkylineSearch::add_pattern(const Evidence& evidence, const Candidate& seen_
       }
       Bend& bend = patterns_.groups.back().bends[index % BendGroup::size] = bends[index];
       bend.sharpness = 1 / error_rad;
-      bend.gain = (1 - stray_share) * chance_rad / error_rad * (1 + std::min(20.0F, square(bend.bend_rad / chance_rad)));
-      level_score += patterns_.groups.back().weight * std::log(stray_share + bend.gain / (1 + square(bend.bend_rad / error_rad)));
+      bend.gain = (1 - stray_share) * chance_rad / error_rad *
+                  (1 + std::min(20.0F, square(bend.bend_rad / chance_rad)));
+      level_score += patterns_.groups.back().weight *
+                     std::log(stray_share + bend.gain / (1 + square(bend.bend_rad / error_rad)));
     }
     pattern.prior -= std::max(0.0F, level_score);
   }
@@ -100,7 +108,8 @@ double SkylineSearch::candidates() const {
   return count;
 }
 
-std::vector<Candidate> SkylineSearch::seeds(const Backend& backend, const Panorama& panorama, int count) const {
+std::vector<Candidate> SkylineSearch::seeds(const Backend& backend, const Panorama& panorama,
+                                            int count) const {
   if (patterns_.patterns.empty()) return {};
   const Matches matches = match_patterns(backend, panorama.on_backend(), patterns_);
   const std::vector<Match> best = matches.best.read();
@@ -113,8 +122,10 @@ std::vector<Candidate> SkylineSearch::seeds(const Backend& backend, const Panora
     seed.pose.heading_deg = 360.0 * match.step / patterns_.patterns[match.pattern].steps;
     seed.skyline = scores[run];
     const auto is_alike = [&](const Candidate& better) {
-      return better.trace == seed.trace && std::abs(std::log(better.pose.hfov_deg / seed.pose.hfov_deg)) < 0.08 &&
-             std::abs(std::remainder(better.pose.heading_deg - seed.pose.heading_deg, 360)) < 0.04 * spans_deg_[match.pattern];
+      return better.trace == seed.trace &&
+             std::abs(std::log(better.pose.hfov_deg / seed.pose.hfov_deg)) < 0.08 &&
+             std::abs(std::remainder(better.pose.heading_deg - seed.pose.heading_deg, 360)) <
+                 0.04 * spans_deg_[match.pattern];
     };
     if (std::ranges::none_of(seeds, is_alike)) seeds.push_back(seed);
     if (std::ssize(seeds) == count) break;

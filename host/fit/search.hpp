@@ -18,7 +18,8 @@ class SkylineSearch {
   SkylineSearch(const Evidence& evidence, const SearchDetail& detail);
 
   /// The best distinct matches, with a rough pitch. `panorama` goes all the way round.
-  [[nodiscard]] std::vector<Candidate> seeds(const Backend& backend, const Panorama& panorama, int count) const;
+  [[nodiscard]] std::vector<Candidate> seeds(const Backend& backend, const Panorama& panorama,
+                                             int count) const;
   [[nodiscard]] double candidates() const;
 
  private:

@@ -28,7 +28,8 @@ Tag tag_of(const ExifEntry& entry, ExifByteOrder order) {
     if (entry.format == EXIF_FORMAT_LONG) tag.numbers.push_back(exif_get_long(entry.data + at, order));
     if (entry.format == EXIF_FORMAT_RATIONAL) {
       const ExifRational ratio = exif_get_rational(entry.data + at, order);
-      tag.numbers.push_back(ratio.numerator == 0 ? 0 : static_cast<double>(ratio.numerator) / ratio.denominator);
+      tag.numbers.push_back(ratio.numerator == 0 ? 0
+                                                 : static_cast<double>(ratio.numerator) / ratio.denominator);
     }
   }
   return tag;
@@ -38,7 +39,8 @@ Tag tag_of(const ExifEntry& entry, ExifByteOrder order) {
 std::string exif_block(const std::string& bytes) {
   using namespace std::string_literals;
   for (const auto& [mark, skip] : {std::pair{"Exif\0\0"s, 6U}, {"eXIf"s, 4U}, {"EXIF"s, 8U}}) {
-    for (std::size_t at = bytes.find(mark); at != std::string::npos && at + skip < bytes.size(); at = bytes.find(mark, at + 1)) {
+    for (std::size_t at = bytes.find(mark); at != std::string::npos && at + skip < bytes.size();
+         at = bytes.find(mark, at + 1)) {
       const std::string_view rest = std::string_view(bytes).substr(at + skip, 0xFFFF);
       if (rest.starts_with("II*\0"s) || rest.starts_with("MM\0*"s)) return "Exif\0\0"s.append(rest);
     }
@@ -55,7 +57,8 @@ TagTable tags_in_block(const std::string& block) {
   for (const ExifIfd ifd : {EXIF_IFD_0, EXIF_IFD_EXIF, EXIF_IFD_GPS}) {
     for (const ExifEntry* entry : std::span(data->ifd[ifd]->entries, data->ifd[ifd]->count)) {
       const char* name = exif_tag_get_name_in_ifd(entry->tag, ifd);
-      if (name != nullptr && entry->data != nullptr) tags[name] = tag_of(*entry, exif_data_get_byte_order(data.get()));
+      if (name != nullptr && entry->data != nullptr)
+        tags[name] = tag_of(*entry, exif_data_get_byte_order(data.get()));
     }
   }
   return tags;
@@ -74,7 +77,8 @@ TagTable tags_in_tiff(const Path& path, GDALDataset& opened) {
   }
   TIFFSetWarningHandler(nullptr);
   const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(TIFFOpen(path.c_str(), "r"), TIFFClose);
-  if (std::uint16_t orientation = 0; tiff && TIFFGetField(tiff.get(), TIFFTAG_ORIENTATION, &orientation) != 0) {
+  if (std::uint16_t orientation = 0;
+      tiff && TIFFGetField(tiff.get(), TIFFTAG_ORIENTATION, &orientation) != 0) {
     tags["Orientation"].numbers = {static_cast<double>(orientation)};
   }
   return tags;
@@ -83,7 +87,8 @@ TagTable tags_in_tiff(const Path& path, GDALDataset& opened) {
 /// The value of degrees, minutes and seconds, or of any shorter list; NaN if there is none.
 double value_of(const Tag& tag) {
   double value = tag.numbers.empty() ? unknown : 0;
-  for (std::size_t part = 0; part < tag.numbers.size(); ++part) value += tag.numbers[part] / std::pow(60, part);
+  for (std::size_t part = 0; part < tag.numbers.size(); ++part)
+    value += tag.numbers[part] / std::pow(60, part);
   return std::isfinite(value) ? value : unknown;
 }
 
@@ -102,7 +107,8 @@ std::optional<CivilTime> capture_time(TagTable& tags) {
   time = time_in(local);
   const std::optional<CivilTime> gps_date = time_in(tags["GPSDateStamp"].text);
   const double gps_clock_s = 3600 * value_of(tags["GPSTimeStamp"]);
-  if (gps_date && gps_clock_s < 86'401) return CivilTime{gps_date->date, std::min(86'399.0, std::round(gps_clock_s)), 0};
+  if (gps_date && gps_clock_s < 86'401)
+    return CivilTime{gps_date->date, std::min(86'399.0, std::round(gps_clock_s)), 0};
   return time;
 }
 
@@ -110,13 +116,16 @@ void read_position(TagTable& tags, Exif& exif) {
   const LatLon size{value_of(tags["GPSLatitude"]), value_of(tags["GPSLongitude"])};
   const std::string lat_side = lower_case(tags["GPSLatitudeRef"].text);
   const std::string lon_side = lower_case(tags["GPSLongitudeRef"].text);
-  if (size.lat_deg <= 90 && size.lon_deg <= 180 && size.lat_deg + size.lon_deg > 0 && !lat_side.empty() && !lon_side.empty()) {
-    exif.place = {lat_side[0] == 's' ? -size.lat_deg : size.lat_deg, lon_side[0] == 'w' ? -size.lon_deg : size.lon_deg};
+  if (size.lat_deg <= 90 && size.lon_deg <= 180 && size.lat_deg + size.lon_deg > 0 && !lat_side.empty() &&
+      !lon_side.empty()) {
+    exif.place = {lat_side[0] == 's' ? -size.lat_deg : size.lat_deg,
+                  lon_side[0] == 'w' ? -size.lon_deg : size.lon_deg};
     if (const double altitude_m = value_of(tags["GPSAltitude"]); altitude_m > 0 && altitude_m < 50'000) {
       exif.altitude_m = value_of(tags["GPSAltitudeRef"]) == 1 ? -altitude_m : altitude_m;
     }
   }
-  if (const double compass_deg = value_of(tags["GPSImgDirection"]); compass_deg <= 360) exif.compass_deg = compass_deg;
+  if (const double compass_deg = value_of(tags["GPSImgDirection"]); compass_deg <= 360)
+    exif.compass_deg = compass_deg;
   exif.compass_is_magnetic = tags["GPSImgDirectionRef"].text == "M";
 }
 
@@ -124,7 +133,8 @@ void read_lens(TagTable& tags, Exif& exif) {
   constexpr double film_diagonal_mm = 43.27;
   const double width_px = value_of(tags["PixelXDimension"]);
   const double height_px = value_of(tags["PixelYDimension"]);
-  if (width_px > 0 && height_px > 0) exif.frame_aspect = std::max(width_px, height_px) / std::min(width_px, height_px);
+  if (width_px > 0 && height_px > 0)
+    exif.frame_aspect = std::max(width_px, height_px) / std::min(width_px, height_px);
   const double unit = value_of(tags["FocalPlaneResolutionUnit"]);
   const double px_per_mm = value_of(tags["FocalPlaneXResolution"]) / (unit == 4 ? 1 : unit == 3 ? 10 : 25.4);
   // An editor that shrinks a photo rewrites its size but not the sensor's resolution.

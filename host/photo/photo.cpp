@@ -17,9 +17,12 @@ using Samples = std::vector<std::array<std::uint16_t, 4>>;
 void require_picture(GDALDataset& file, const std::string& name) {
   const double pixels = static_cast<double>(file.GetRasterXSize()) * file.GetRasterYSize();
   if (pixels > most_pixels) {
-    throw InputError(fmt::format("{} has {:.0f} million pixels, and the limit is {:.0f} million; scale it down", name, pixels / 1e6, most_pixels / 1e6));
+    throw InputError(
+        fmt::format("{} has {:.0f} million pixels, and the limit is {:.0f} million; scale it down", name,
+                    pixels / 1e6, most_pixels / 1e6));
   }
-  const GDALDataType type = file.GetRasterCount() > 0 ? file.GetRasterBand(1)->GetRasterDataType() : GDT_Unknown;
+  const GDALDataType type =
+      file.GetRasterCount() > 0 ? file.GetRasterBand(1)->GetRasterDataType() : GDT_Unknown;
   if (type != GDT_Byte && type != GDT_UInt16) {
     throw InputError(fmt::format("{} is not a picture of 8 or 16 bits; save it as JPEG, PNG or TIFF", name));
   }
@@ -34,9 +37,11 @@ Samples read_samples(GDALDataset& file, int width, int height, const std::string
   INIT_RASTERIO_EXTRA_ARG(reduction);
   reduction.eResampleAlg = palette != nullptr ? GRIORA_NearestNeighbour : GRIORA_Average;
   Samples samples(static_cast<std::size_t>(width) * height);
-  if (file.RasterIO(GF_Read, 0, 0, file.GetRasterXSize(), file.GetRasterYSize(), samples.data(), width, height, GDT_UInt16, bands,
-                    nullptr, sizeof(samples[0]), 0, sizeof(std::uint16_t), &reduction) != CE_None) {
-    throw InputError(fmt::format("{} is cut off or damaged ({}); fetch or export it again", name, CPLGetLastErrorMsg()));
+  if (file.RasterIO(GF_Read, 0, 0, file.GetRasterXSize(), file.GetRasterYSize(), samples.data(), width,
+                    height, GDT_UInt16, bands, nullptr, sizeof(samples[0]), 0, sizeof(std::uint16_t),
+                    &reduction) != CE_None) {
+    throw InputError(
+        fmt::format("{} is cut off or damaged ({}); fetch or export it again", name, CPLGetLastErrorMsg()));
   }
   const bool has_alpha = file.GetRasterBand(bands)->GetColorInterpretation() == GCI_AlphaBand;
   // Scanners and sensors leave the top bits of 16 unused, and a mask may have one bit.
@@ -53,7 +58,8 @@ Samples read_samples(GDALDataset& file, int width, int height, const std::string
   }
   const unsigned white = brightest == 1 ? 1 : std::max(255U, std::bit_ceil(brightest + 1) - 1);
   for (auto& sample : samples) {
-    for (int channel = 0; channel < 3 && white != 255; ++channel) sample[channel] = (sample[channel] * 255U + white / 2) / white;
+    for (int channel = 0; channel < 3 && white != 255; ++channel)
+      sample[channel] = (sample[channel] * 255U + white / 2) / white;
   }
   return samples;
 }
@@ -66,7 +72,8 @@ Photo read_photo(const Path& path, const std::string& role) {
   const CPLConfigOptionSetter strict("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE", false);
   const Dataset file = open_dataset(path, role, GDAL_OF_RASTER);
   require_picture(*file, name);
-  const int reduction = divide_up(std::max(file->GetRasterXSize(), file->GetRasterYSize()), longest_kept_side);
+  const int reduction =
+      divide_up(std::max(file->GetRasterXSize(), file->GetRasterYSize()), longest_kept_side);
   const int columns = divide_up(file->GetRasterXSize(), reduction);
   const int rows = divide_up(file->GetRasterYSize(), reduction);
   const Samples samples = read_samples(*file, columns, rows, name);
@@ -86,7 +93,8 @@ Photo read_photo(const Path& path, const std::string& role) {
     for (int x = 0; x < photo.image.width; ++x) {
       const int column = transposed ? y : x;
       const int row = transposed ? x : y;
-      const auto& sample = samples[(rows_reversed ? rows - 1 - row : row) * columns + (columns_reversed ? columns - 1 - column : column)];
+      const auto& sample = samples[(rows_reversed ? rows - 1 - row : row) * columns +
+                                   (columns_reversed ? columns - 1 - column : column)];
       const auto byte = [&](int channel) { return static_cast<std::uint8_t>(sample[channel]); };
       photo.image.pixels.push_back({byte(0), byte(1), byte(2)});
       photo.ignored.push_back(sample[3] < 128 ? 1 : 0);
@@ -99,14 +107,17 @@ void apply_mask(Photo& photo, const Path& mask) {
   const Photo marks = read_photo(mask, "the mask");
   const Image& image = photo.image;
   if (std::abs(std::log(1.0 * marks.width * photo.height / marks.height / photo.width)) > 0.02) {
-    throw InputError(fmt::format("the mask is {}x{}, but the upright photo is {}x{}; give it the photo's shape", marks.width,
-                                 marks.height, photo.width, photo.height));
+    throw InputError(
+        fmt::format("the mask is {}x{}, but the upright photo is {}x{}; give it the photo's shape",
+                    marks.width, marks.height, photo.width, photo.height));
   }
   photo.ignored.resize(image.pixels.size());
   for (int y = 0; y < image.height; ++y) {
     for (int x = 0; x < image.width; ++x) {
-      const int mark = y * marks.image.height / image.height * marks.image.width + x * marks.image.width / image.width;
-      if (marks.image.pixels[mark].green >= 128 && marks.ignored[mark] == 0) photo.ignored[y * image.width + x] = 1;
+      const int mark =
+          y * marks.image.height / image.height * marks.image.width + x * marks.image.width / image.width;
+      if (marks.image.pixels[mark].green >= 128 && marks.ignored[mark] == 0)
+        photo.ignored[y * image.width + x] = 1;
     }
   }
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 namespace firn {
 namespace {
 
@@ -10,7 +9,8 @@ namespace {
 template <class Add>
 void for_covered(double from, double to, int pixels, const Add& add) {
   for (int pixel = static_cast<int>(from); pixel < to; ++pixel) {
-    add(std::min(pixel, pixels - 1), static_cast<float>((std::min(to, pixel + 1.0) - std::max(from, 1.0 * pixel)) / (to - from)));
+    add(std::min(pixel, pixels - 1),
+        static_cast<float>((std::min(to, pixel + 1.0) - std::max(from, 1.0 * pixel)) / (to - from)));
   }
 }
 
@@ -29,7 +29,9 @@ Rgb linear_of(Pixel pixel) {
 }
 
 Lab lab_of(Rgb linear) {
-  const auto compress = [](float share) { return share > 0.008856F ? std::cbrt(share) : 7.787F * share + 16.0F / 116; };
+  const auto compress = [](float share) {
+    return share > 0.008856F ? std::cbrt(share) : 7.787F * share + 16.0F / 116;
+  };
   const float x = compress(dot(linear, {0.4124F, 0.3576F, 0.1805F}) / 0.9505F);
   const float y = compress(luminance(linear));
   const float z = compress(dot(linear, {0.0193F, 0.1192F, 0.9505F}) / 1.089F);
@@ -41,13 +43,15 @@ Plane<T> blurred(const Plane<T>& plane, float sigma_px) {
   const int reach = static_cast<int>(std::ceil(2.5F * sigma_px));
   std::vector<float> weights;
   float total = 0;
-  for (int step = -reach; step <= reach; ++step) total += weights.emplace_back(std::exp(-square(static_cast<float>(step) / sigma_px) / 2));
+  for (int step = -reach; step <= reach; ++step)
+    total += weights.emplace_back(std::exp(-square(static_cast<float>(step) / sigma_px) / 2));
   const auto pass = [&](const Plane<T>& from, int across, int down) {
     Plane<T> to(from.width, from.height);
     for (int y = 0; y < from.height; ++y) {
       for (int step = -reach; step <= reach; ++step) {
         const float weight = weights[step + reach] / total;
-        for (int x = 0; x < from.width; ++x) to.at(x, y) = to.at(x, y) + from.nearest(x + step * across, y + step * down) * weight;
+        for (int x = 0; x < from.width; ++x)
+          to.at(x, y) = to.at(x, y) + from.nearest(x + step * across, y + step * down) * weight;
       }
     }
     return to;
@@ -61,7 +65,8 @@ Plate::Plate(const Photo& photo, const Region& region, int longest_side) {
   const Image& image = photo.image;
   const double across = static_cast<double>(image.width) / photo.width;
   const double down = static_cast<double>(image.height) / photo.height;
-  corner_px = {std::round(static_cast<float>(region.left * photo.width)), std::round(static_cast<float>(region.top * photo.height))};
+  corner_px = {std::round(static_cast<float>(region.left * photo.width)),
+               std::round(static_cast<float>(region.top * photo.height))};
   const double wide_px = std::round(region.right * photo.width) - corner_px.x;
   const double high_px = std::round(region.bottom * photo.height) - corner_px.y;
   photo_px = static_cast<float>(std::max(1 / across, std::max(wide_px, high_px) / longest_side));
@@ -85,12 +90,15 @@ Plate::Plate(const Photo& photo, const Region& region, int longest_side) {
 }
 
 Pose Plate::crop(const Pose& pose) const {
-  const Vec2 centre_px = Vec2{static_cast<float>(pose.width), static_cast<float>(pose.height)} * 0.5F + pose.centre_shift_px;
+  const Vec2 centre_px =
+      Vec2{static_cast<float>(pose.width), static_cast<float>(pose.height)} * 0.5F + pose.centre_shift_px;
   Pose cropped = pose;
   cropped.width = width();
   cropped.height = height();
-  cropped.hfov_deg = 2 * degrees(std::atan(std::tan(radians(pose.hfov_deg) / 2) * photo_px * width() / pose.width));
-  cropped.centre_shift_px = from_photo(centre_px) - Vec2{static_cast<float>(width()), static_cast<float>(height())} * 0.5F;
+  cropped.hfov_deg =
+      2 * degrees(std::atan(std::tan(radians(pose.hfov_deg) / 2) * photo_px * width() / pose.width));
+  cropped.centre_shift_px =
+      from_photo(centre_px) - Vec2{static_cast<float>(width()), static_cast<float>(height())} * 0.5F;
   return cropped;
 }
 
@@ -102,7 +110,8 @@ Plane<float> gradient_of(const Plate& plate, float sigma_px) {
     for (int x = 0; x < lab.width; ++x) {
       const Lab across = lab.nearest(x + 1, y) - lab.nearest(x - 1, y);
       const Lab down = lab.nearest(x, y + 1) - lab.nearest(x, y - 1);
-      gradient.at(x, y) = usable.nearest(x, y) > 0.98F ? std::sqrt(dot(across, across) + dot(down, down)) / 2 : unknown;
+      gradient.at(x, y) =
+          usable.nearest(x, y) > 0.98F ? std::sqrt(dot(across, across) + dot(down, down)) / 2 : unknown;
     }
   }
   return gradient;

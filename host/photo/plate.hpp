@@ -13,11 +13,14 @@ struct Plane {
   std::vector<T> values;
 
   Plane() = default;
-  Plane(int columns, int rows, T value = {}) : width(columns), height(rows), values(static_cast<std::size_t>(columns) * rows, value) {}
+  Plane(int columns, int rows, T value = {})
+      : width(columns), height(rows), values(static_cast<std::size_t>(columns) * rows, value) {}
 
   [[nodiscard]] T& at(int x, int y) { return values[y * width + x]; }
   /// The edge's pixels go on outside it.
-  [[nodiscard]] T nearest(int x, int y) const { return values[clamped(y, 0, height - 1) * width + clamped(x, 0, width - 1)]; }
+  [[nodiscard]] T nearest(int x, int y) const {
+    return values[clamped(y, 0, height - 1) * width + clamped(x, 0, width - 1)];
+  }
 };
 
 /// L*, a* and b* under D65.

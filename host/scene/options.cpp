@@ -46,7 +46,8 @@ GeoBox parse_bbox(Text text) {
 Region parse_region(Text text) {
   const std::vector<double> sides = parse_numbers(text, "X0,Y0,X1,Y1");
   const Region region{sides[0], sides[1], sides[2], sides[3]};
-  if (region.left < 0 || region.top < 0 || region.right > 1 || region.bottom > 1 || region.left >= region.right || region.top >= region.bottom) {
+  if (region.left < 0 || region.top < 0 || region.right > 1 || region.bottom > 1 ||
+      region.left >= region.right || region.top >= region.bottom) {
     throw InputError("give the top left and bottom right corners as shares from 0 to 1, such as 0,0,1,0.5");
   }
   return region;
@@ -102,8 +103,8 @@ void add_camera(OptionTable& table, ViewSettings& view) {
   table.number("roll", "DEG", "positive lowers the camera's right side", view.roll_deg, {-180, 180});
   table.place("look_at", "aims the camera instead (the highest ground)", view.look_at);
   table.add(
-      "hfov", "DEG", "the angle across the full width; a fit also takes MIN:MAX (3:100)", [&](Text text) { view.hfov_deg = parse_hfov(text); },
-      Option::Kind::number);
+      "hfov", "DEG", "the angle across the full width; a fit also takes MIN:MAX (3:100)",
+      [&](Text text) { view.hfov_deg = parse_hfov(text); }, Option::Kind::number);
   table.number("k1", "K", "radial distortion: a ray at tangent r lands at r (1 + k1 r^2)", view.k1,
                {-10, 10});
 }
@@ -144,16 +145,22 @@ void add_picture(OptionTable& table, Scene& scene) {
 void add_fit(OptionTable& table, FitSettings& fit) {
   table.begin_group("Fit");
   table.path("photo", "FILE", "the photo, if it does not follow the command", fit.photo);
-  table.add("point", "LAT,LON,X,Y", "a place, or a summit's name, and its pixel; ALT may follow LON", [&](Text text) { fit.points.push_back(text); }).repeatable = true;
+  table
+      .add("point", "LAT,LON,X,Y", "a place, or a summit's name, and its pixel; ALT may follow LON",
+           [&](Text text) { fit.points.push_back(text); })
+      .repeatable = true;
   table.path("points", "FILE.csv", "a table of such points", fit.points_file);
-  table.add("points_crs", "EPSG:N", "of that table's x and y (the finest DEM's)", [&](Text text) { fit.points_crs = text; });
-  table.add("region", "X0,Y0,X1,Y1", "the part of the photo to use, as shares of its size", [&](Text text) { fit.region = parse_region(text); });
+  table.add("points_crs", "EPSG:N", "of that table's x and y (the finest DEM's)",
+            [&](Text text) { fit.points_crs = text; });
+  table.add("region", "X0,Y0,X1,Y1", "the part of the photo to use, as shares of its size",
+            [&](Text text) { fit.region = parse_region(text); });
   table.path("mask", "FILE", "a picture that is white where the photo is to be ignored", fit.mask);
   table.number("snap", "M", "move the camera to the highest ground within this", fit.snap_m, {0, 20'000});
   table.flag("crop", "the frame was cut, so EXIF's focal length is no guide", fit.crop);
   table.flag("free_centre", "also fit the principal point", fit.free_centre);
   table.flag("ignore_exif", "take nothing but the orientation from EXIF", fit.ignore_exif);
-  table.choice("score", "firn's cues, or the mean gradient as a baseline", fit.score, {"combined", "gradient"});
+  table.choice("score", "firn's cues, or the mean gradient as a baseline", fit.score,
+               {"combined", "gradient"});
   table.begin_group("Search");
   table.number("radius", "KM", "of the standpoints around the tag", fit.radius_km, {0.01, 50});
   table.number("step", "M", "between standpoints", fit.step_m, {1, 20'000});
@@ -199,8 +206,10 @@ void add_snow_model(OptionTable& table, SnowModel& snow, MeltModel& melt) {
 
 void add_models(OptionTable& table, Scene& scene) {
   table.begin_group(model_group);
-  table.number("centre_x", "SHARE", "the principal point, across the width (0.5)", scene.view.centre_x, {-2, 3});
-  table.number("centre_y", "SHARE", "the principal point, down the height (0.5)", scene.view.centre_y, {-2, 3});
+  table.number("centre_x", "SHARE", "the principal point, across the width (0.5)", scene.view.centre_x,
+               {-2, 3});
+  table.number("centre_y", "SHARE", "the principal point, down the height (0.5)", scene.view.centre_y,
+               {-2, 3});
   table.number("refraction", "K", "the coefficient by which air bends lines of sight", scene.reach.refraction,
                {-1, 1});
   add_snow_model(table, scene.snow, scene.melt);

@@ -7,6 +7,14 @@ TEST_F(RealData, CastsMatchTheMarcher) { EXPECT_TRUE(bench::cast_accuracy(trial(
 
 TEST_F(RealData, SnowIsConservedBoundedAndRoutedAsBySorting) { EXPECT_TRUE(bench::snow_accuracy(trial())); }
 
+TEST_F(RealData, PhotosAreFittedFromTheirPositions) { EXPECT_TRUE(bench::fit_photos(trial())); }
+
+TEST_F(RealData, NoDeceptionIsBelieved) { EXPECT_TRUE(bench::fit_deceptions(trial())); }
+
+TEST_F(RealData, SpoiltRendersAreFitted) { EXPECT_TRUE(bench::fit_renders(trial())); }
+
+TEST_F(RealData, ArchivePrintsAndControlPointsAreFitted) { EXPECT_TRUE(bench::fit_archive(trial())); }
+
 TEST_F(RealData, RainierIsSeenFromKerryParkOutsideTheDem) {
   succeed(
       "render --dem data/rainier/rainier_30m.tif --dem data/rainier/puget_160m.tif --glaciers "

@@ -1,10 +1,12 @@
 #include "tests/support/workspace.hpp"
 
 #include <fmt/core.h>
+#include <gdal_utils.h>
 
 #include <random>
 #include <set>
 
+#include "cuda/core/random.hpp"
 #include "host/cli/program.hpp"
 #include "host/io/gdal.hpp"
 #include "host/terrain/crs.hpp"
@@ -43,6 +45,13 @@ float ribbed_peak_m(Vec2 at_m) {
   const float bearing = std::atan2(at_m.x, at_m.y);
   const float range_m = length(at_m) * (1 + 0.2F * std::sin(3 * bearing + 1) + 0.1F * std::sin(5 * bearing));
   return 1000 + 2000 * std::exp(-range_m / 1200);
+}
+
+float ringed_basin_m(Vec2 at_m) {
+  float relief_m = 0;
+  for (const float wave_m : {3000.0F, 1300.0F, 500.0F})
+    relief_m += 0.25F * wave_m * (1 - std::abs(value_noise(at_m * (1 / wave_m), 3)));
+  return 1000 + relief_m * smoothstep(2000, 5500, length(at_m));
 }
 
 void Workspace::SetUp() {
@@ -116,6 +125,16 @@ void Workspace::write_dem(const Path& path, const MadeDem& dem) {
   dataset->SetGeoTransform(
       std::array{centre_x - half, dem.cell, 0.0, centre_y + half, 0.0, -dem.cell}.data());
   save_dataset(*dataset, path, "GTiff", {}, {});
+}
+
+void Workspace::translate(const Path& from, const Path& to, const std::string& options) {
+  const std::unique_ptr<GDALTranslateOptions, decltype(&GDALTranslateOptionsFree)> parsed(
+      GDALTranslateOptionsNew(CPLStringList(CSLTokenizeString(options.c_str())).List(), nullptr),
+      GDALTranslateOptionsFree);
+  std::filesystem::create_directories(absolute(to).parent_path());
+  const Dataset copy(GDALDataset::FromHandle(
+      GDALTranslate(to.c_str(), open_dataset(from, "", GDAL_OF_RASTER).get(), parsed.get(), nullptr)));
+  require_gdal(copy ? CE_None : CE_Failure);
 }
 
 std::vector<float> Workspace::read_band(const Path& path, int band) {

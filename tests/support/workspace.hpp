@@ -32,6 +32,9 @@ struct MadeDem {
 /// 2,000 m high on a plain at 1,000 m, with three ribs so that it differs from each side.
 float ribbed_peak_m(Vec2 at_m);
 
+/// A plain at 1,000 m, with rugged mountains all round it from 2 km out.
+float ringed_basin_m(Vec2 at_m);
+
 class Workspace : public testing::Test {
  protected:
   void SetUp() override;
@@ -45,6 +48,8 @@ class Workspace : public testing::Test {
   static void expect_refusal(const std::string& line, const std::string& words);
 
   static void write_dem(const Path& path, const MadeDem& dem);
+  /// As gdal_translate does.
+  static void translate(const Path& from, const Path& to, const std::string& options);
   static std::vector<float> read_band(const Path& path, int band);
   /// "LAT,LON" of a point so many metres east and north of a place.
   static std::string beside(Vec2 offset_m, LatLon centre = MadeDem().centre);

@@ -1,0 +1,171 @@
+// The fit's kernels, on a "photo" that is the specimen's own skyline.
+#include <algorithm>
+#include <numeric>
+
+#include "bench/suite/cases.hpp"
+#include "cuda/cast/cast.hpp"
+#include "cuda/core/algorithms.hpp"
+
+namespace firn::bench {
+namespace {
+
+constexpr int samples = 64;
+constexpr int lenses = 13;
+constexpr int shortlist = 200;
+
+double hfov_of_lens(const Pose& truth, int lens) { return truth.hfov_deg * std::pow(1.1, lens - 8); }
+
+/// For each column, where the ground begins; unknown if it does not.
+Values skyline_px(const Values& distance_m, const Pose& pose) {
+  Values line(pose.width, unknown);
+  for (int pixel = pose.width * pose.height - 1; pixel >= 0; --pixel) {
+    const int row = pixel / pose.width;
+    if (std::isfinite(distance_m[pixel])) line[pixel % pose.width] = static_cast<float>(row);
+  }
+  return line;
+}
+
+void add_pattern(const Values& line_px, Pose seen_as, Patterns& patterns) {
+  seen_as.heading_deg = 0;
+  const Camera camera(seen_as);
+  Pattern pattern{static_cast<int>(3 * samples * 360 / seen_as.hfov_deg),
+                  static_cast<int>(patterns.groups.size())};
+  const auto ray = [&](int sample) {
+    const int column = sample * seen_as.width / samples;
+    return camera.ray({static_cast<float>(column) + 0.5F, line_px[column]});
+  };
+  const auto step = [&](int sample) {
+    return static_cast<int>(
+        std::lround(std::atan2(ray(sample).x, ray(sample).y) * static_cast<float>(pattern.steps) / (2 * pi)));
+  };
+  const auto elevation_rad = [&](int sample) {
+    return std::atan2(ray(sample).z, length(horizontal(ray(sample))));
+  };
+  for (int lag = 2; lag <= samples / 4; lag *= 2) {
+    for (int first = lag; first + BendGroup::size + lag <= samples; first += BendGroup::size) {
+      BendGroup& group = patterns.groups.emplace_back(BendGroup{.weight = 0.5F});
+      for (int middle = first; Bend & bend : group.bends) {
+        const float bend_rad =
+            elevation_rad(middle - lag) - 2 * elevation_rad(middle) + elevation_rad(middle + lag);
+        bend = is_known(bend_rad) ? Bend{step(middle - lag),       step(middle),
+                                         step(middle + lag),       bend_rad,
+                                         0.5F / camera.rad_per_px, 4}
+                                  : Bend{.gain = 1 - stray_share};
+        ++middle;
+      }
+      ++pattern.groups;
+    }
+  }
+  patterns.patterns.push_back(pattern);
+}
+
+/// Strongest on the skyline, and masked in one corner.
+Values edges_along(const Values& line_px, const Pose& pose) {
+  Values edges;
+  for (int row = 0; row < pose.height; ++row) {
+    for (int column = 0; column < pose.width; ++column) {
+      const float off =
+          50 * (static_cast<float>(row) + 0.5F - line_px[column]) / static_cast<float>(pose.height);
+      edges.push_back(
+          10 * column < pose.width && 2 * row > pose.height ? unknown : larger(0.0F, 1 / (1 + square(off))));
+    }
+  }
+  return edges;
+}
+
+std::vector<Aim> aims_all_round(const Camera& camera) {
+  std::vector<Aim> aims;
+  for (int heading = 0; heading < 720; ++heading) {
+    for (int pitch = -5; pitch <= 5; ++pitch) {
+      for (const float zoom : {0.8F, 1.0F, 1.25F}) {
+        aims.push_back({0.5F * static_cast<float>(heading) * rad_per_deg,
+                        camera.pitch_rad + static_cast<float>(pitch) * rad_per_deg, 0.03F,
+                        zoom * camera.rad_per_px});
+      }
+    }
+  }
+  return aims;
+}
+
+struct Fitting {
+  Backend backend;
+  Pose truth;
+  RingedTerrain rings;
+  Camera camera{truth};
+  reference::RingedLand plain{rings, backend.threads};
+  Sweep sweep{truth.position_m, 0, 2 * pi / static_cast<float>(9 * truth.width), 9 * truth.width};
+  Values line_px = skyline_px(cast_distances(backend, rings, camera).read(), truth);
+  Buffer<float> edges{backend, edges_along(line_px, truth)};
+  Buffer<Aim> aims{backend, aims_all_round(camera)};
+  Patterns patterns{};
+  Buffer<Crest> crests{};
+  Matches matches{};
+  std::vector<int> best{};
+  Buffer<float> edge_scores{};
+
+  [[nodiscard]] Values elevations_rad() const {
+    Values values;
+    for (const Crest crest : crests.read()) values.push_back(crest.elevation_rad);
+    return values;
+  }
+  [[nodiscard]] Values sorted_runs() const {
+    const Values scores = matches.scores.read();
+    std::vector<int> runs(scores.size());
+    std::iota(runs.begin(), runs.end(), 0);
+    std::ranges::stable_sort(runs, std::greater(), [&](int run) { return scores[run]; });
+    return {runs.begin(), runs.begin() + shortlist};
+  }
+  /// The best match's heading and lens, less the true ones.
+  [[nodiscard]] Values errors_deg() const {
+    const Match match = matches.best.read(best.front(), 1).front();
+    return {static_cast<float>(std::remainder(
+                360.0 * match.step / patterns.patterns[match.pattern].steps - truth.heading_deg, 360)),
+            static_cast<float>(hfov_of_lens(truth, match.pattern) - truth.hfov_deg)};
+  }
+};
+
+}  // namespace
+
+void add_fit_cases(const Backend& backend, const Specimen& specimen, std::vector<Case>& cases) {
+  const auto f = std::make_shared<Fitting>(
+      backend, specimen.pose, RingedTerrain{make_terrain(backend, specimen.grids), specimen.ring_outer_m});
+  Pose seen_as = f->truth;
+  for (int lens = 0; lens < lenses; ++lens) {
+    seen_as.hfov_deg = hfov_of_lens(f->truth, lens);
+    add_pattern(f->line_px, seen_as, f->patterns);
+  }
+  const auto sweep = [f] {
+    f->crests = sweep_silhouettes(f->backend, f->rings, horizontal(f->sweep.eye_m), f->sweep);
+  };
+  const auto match = [f] { f->matches = match_patterns(f->backend, f->crests, f->patterns); };
+  const auto select = [f] { f->best = largest_values(f->backend, f->matches.scores, shortlist); };
+  cases.push_back({"silhouettes", sweep, [f] { return f->elevations_rad(); },
+                   [f] { return reference::crest_elevations_rad(f->plain, f->sweep); },
+                   to_within({.absolute = 5e-5, .share = 0.998})});
+  cases.push_back(
+      {"fit-shapes", match, [f] { return f->matches.scores.read(); },
+       [f] { return reference::match_patterns(f->crests.read(), f->patterns, f->backend.threads); },
+       to_within({.absolute = 5e-3})});
+  cases.push_back({"fit-select", select, [f] { return Values(f->best.begin(), f->best.end()); },
+                   [f] { return f->sorted_runs(); }, to_within({})});
+  // In float a column may fall on the next bearing, or just outside the image.
+  cases.push_back(
+      {"fit-edges",
+       [f] { f->edge_scores = score_edges(f->backend, f->crests, f->edges, f->camera, f->aims, samples); },
+       [f] { return f->edge_scores.read(); },
+       [f] {
+         return reference::score_edges(f->crests.read(), f->edges.read(), f->truth, f->aims.read(), samples,
+                                       f->backend.threads);
+       },
+       to_within({.absolute = 1e-3, .share = 0.99})});
+  cases.push_back({"fit-end-to-end",
+                   [=] {
+                     sweep();
+                     match();
+                     select();
+                   },
+                   [f] { return f->errors_deg(); }, [] { return Values{0, 0}; },
+                   to_within({.absolute = 0.5})});
+}
+
+}  // namespace firn::bench

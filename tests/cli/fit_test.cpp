@@ -1,0 +1,160 @@
+#include <fmt/core.h>
+
+#include "host/photo/photo.hpp"
+#include "tests/support/photos.hpp"
+
+namespace firn {
+namespace {
+
+/// A photo from the middle of a basin, with a known camera.
+class Fitting : public Workspace {
+ protected:
+  void SetUp() override {
+    Workspace::SetUp();
+    write_dem("range.tif", {.height_m = ringed_basin_m, .cell = 60, .cells = 241});
+    succeed(
+        "render --dem range.tif --size 600x400 --heading 70 --pitch 3 --roll 2 --hfov 45 --sun 200,30 "
+        "--snowline 1700 --gbuffer bands.tif --out photo.png" +
+        here);
+    photo = read_photo("photo.png").image;
+  }
+
+  static void expect_true_camera(const Json& camera) {
+    for (const auto& [key, truth] : {std::pair{"heading", 70}, {"pitch", 3}, {"roll", 2}, {"hfov", 45}}) {
+      EXPECT_NEAR(camera[key].get<double>(), truth, 0.1) << key;
+    }
+  }
+
+  /// "LAT,LON,X,Y" of the ground in a pixel, with X shifted by `error_px`.
+  static std::string point_at(int x, int y, int error_px = 0) {
+    const Camera camera(
+        {.heading_deg = 70, .pitch_deg = 3, .roll_deg = 2, .hfov_deg = 45, .width = 600, .height = 400});
+    const Vec3 ray = camera.ray(camera.centre_of(y * 600 + x));
+    return fmt::format("{},{}.5,{}.5",
+                       beside(horizontal(ray) * (read_band("bands.tif", 1)[y * 600 + x] / length(ray))),
+                       x + error_px, y);
+  }
+
+  const std::string here = " --at " + beside({});
+  const std::string quickly = " --dem range.tif --hfov 35:60";
+  Image photo;
+};
+
+TEST_F(Fitting, FindsTheCameraFromThePositionAloneAndItsSceneRenders) {
+  const Json fit = succeed("fit photo.png --dem range.tif" + here);
+  expect_true_camera(fit);
+  const Json camera = Json::parse(read_file("fit/camera.json"));
+  for (const char* key :
+       {"lat", "lon", "altitude", "heading", "pitch", "roll", "hfov", "k1", "cx", "cy", "verdict", "rivals"})
+    EXPECT_EQ(camera.at(key), fit[key]);
+  EXPECT_EQ(read_photo("fit/overlay.png").width, 600);
+  std::filesystem::current_path("cache");
+  expect_true_camera(succeed("render ../fit/scene.toml --style depth")["camera"]);
+}
+
+TEST_F(Fitting, AllEightOrientationsGiveOneCameraFromTheGeotag) {
+  for (int orientation = 1; orientation <= 8; ++orientation) {
+    Tags exif = gps_tags(MadeDem().centre);
+    exif["Orientation"] = std::to_string(orientation);
+    write_jpeg("photo.jpg", as_stored(photo, orientation), exif);
+    expect_true_camera(succeed("fit photo.jpg" + quickly));
+  }
+}
+
+TEST_F(Fitting, FlagsWinOverExifAndAWrongCompassOrLensDoesNoHarm) {
+  Tags exif = gps_tags({46.52, 8.4});
+  exif.insert({{"GPSImgDirection", "(250)"},
+               {"FocalLengthIn35mmFilm", "200"},
+               {"DateTimeOriginal", "2019:08:03 10:00:00"}});
+  write_jpeg("photo.jpg", photo, exif);
+  expect_true_camera(succeed("fit photo.jpg" + quickly + here));
+  EXPECT_THAT(read_file("fit/scene.toml"), HasSubstr("2019-08-03T10:00"));
+}
+
+TEST_F(Fitting, GpsAltitudeCountsOnlyIfClearlyAirborne) {
+  Tags exif = gps_tags(MadeDem().centre);
+  for (const auto& [gps_m, used_m] : {std::pair{950, 1001.7}, {1050, 1001.7}, {2500, 2500.0}}) {
+    exif["GPSAltitude"] = fmt::format("({})", gps_m);
+    write_jpeg("photo.jpg", photo, exif);
+    EXPECT_NEAR(firn("fit photo.jpg --json" + quickly).json()["altitude"].get<double>(), used_m, 0.1);
+  }
+}
+
+TEST_F(Fitting, AMirroredPhotoOrAWrongPointIsNotConfidentButWritesItsFiles) {
+  write_image("mirrored.png", as_stored(photo, 2), {});
+  EXPECT_EQ(firn("fit mirrored.png" + quickly + here).code, 3);
+  EXPECT_NE(Json::parse(read_file("fit/camera.json"))["verdict"], "confident");
+  expect_true_camera(succeed("fit photo.png --point " + point_at(300, 230) + quickly + here));
+  const Ran misled = firn("fit photo.png --point " + point_at(300, 230, 90) + quickly + here);
+  EXPECT_EQ(misled.code, 3);
+  EXPECT_THAT(misled.out, HasSubstr("right summit"));
+}
+
+TEST_F(Fitting, AMaskOrARegionLeavesOutWhatIsNotTerrain) {
+  Image mask{600, 400, std::vector<Pixel>(photo.pixels.size())};
+  for (int pixel = 0; pixel < 600 * 400; ++pixel) {
+    if (pixel % 600 > 200) continue;
+    photo.pixels[pixel] = {static_cast<std::uint8_t>(pixel / 600 % 40 * 6), 30, 30};
+    mask.pixels[pixel] = {255, 255, 255};
+  }
+  write_image("hidden.png", photo, {});
+  write_image("mask.png", mask, {});
+  for (const char* hint : {" --mask mask.png", " --region 0.35,0,1,1"}) {
+    EXPECT_GT(succeed("fit hidden.png" + quickly + here + hint)["explained"], 0.9);
+  }
+}
+
+TEST_F(Fitting, SixPointsGiveThePositionTooAndShowTheOneThatIsWrong) {
+  std::string table = "lat,lon,col,row\n";
+  for (int point = 0; point < 9; ++point) table += point_at(40 + 65 * point, 215 + point % 3 * 10) + "\n";
+  write_file("points.csv", table);
+  const Json fit = succeed("fit photo.png --dem range.tif --points points.csv");
+  expect_true_camera(fit);
+  EXPECT_LT(distance_m({fit["lat"], fit["lon"]}, MadeDem().centre), 10);
+  const Json doubted = firn("fit photo.png --json --dem range.tif --points points.csv --point " +
+                            point_at(320, 225, 40) + here)
+                           .json();
+  EXPECT_NE(doubted["verdict"], "confident");
+  EXPECT_GT(doubted["points"][0]["residual_px"], 30);
+}
+
+TEST_F(Fitting, AWalledInStandpointIsReportedAndSnapClimbsOut) {
+  write_dem("hollow.tif", {[](Vec2 at_m) { return 1000 + std::min(200.0F, 0.5F * length(at_m)); }});
+  const std::string line = "fit photo.png --dem hollow.tif --hfov 45 --json" + here;
+  EXPECT_THAT(firn(line).json()["reason"].get<std::string>(), HasSubstr("--snap or firn possearch"));
+  EXPECT_NEAR(firn(line + " --snap 600").json()["altitude"].get<double>(), 1201.7, 5);
+}
+
+TEST_F(Fitting, PossearchComesBackFromAWrongTag) {
+  const Json found = succeed("possearch photo.png --radius 1.2 --at " + beside({-410, 370}) + quickly);
+  EXPECT_LT(distance_m({found["lat"], found["lon"]}, MadeDem().centre),
+            std::min(100.0, found["uncertainty_m"].get<double>()));
+  const Json best =
+      Json::parse(read_file("possearch/candidates.geojson"))["features"][0]["geometry"]["coordinates"];
+  EXPECT_NEAR(best[0].get<double>(), found["lon"].get<double>(), 1e-6);
+  EXPECT_GT(
+      std::ranges::count_if(read_band("possearch/scores.tif", 1), [](float score) { return score > 0; }), 3);
+}
+
+TEST_F(Fitting, RefusesWhatCannotBeFitted) {
+  write_jpeg("photo.jpg", photo, {});
+  for (const std::string kind : {"png", "jpg"}) {
+    const std::string bytes = read_file("photo." + kind);
+    write_file("cut." + kind, bytes.substr(0, bytes.size() / 2));
+    expect_refusal("fit cut." + kind + quickly + here, "cut off");
+  }
+  write_file(
+      "huge.vrt",
+      R"(<VRTDataset rasterXSize="40000" rasterYSize="30000"><VRTRasterBand dataType="Byte"/></VRTDataset>)");
+  write_image("square.png", {2, 2, std::vector<Pixel>(4)}, {});
+  expect_refusal("fit huge.vrt" + quickly + here, "the limit is 250 million");
+  expect_refusal("fit photo.jpg" + quickly, "give --at");
+  expect_refusal("fit range.tif" + quickly + here, "not a picture");
+  expect_refusal("fit photo.png --mask square.png" + quickly + here, "the photo's shape");
+  expect_refusal("fit photo.png --point " + beside({}) + ",700,10" + quickly + here,
+                 "outside the upright photo");
+  expect_refusal("possearch photo.png --step 1" + quickly + here, "raise --step");
+}
+
+}  // namespace
+}  // namespace firn
