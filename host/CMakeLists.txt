@@ -18,11 +18,11 @@ target_link_libraries(firn_host PUBLIC firn_options GDAL::GDAL fmt::fmt nlohmann
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")
 add_library(firn_cli STATIC ${cli_sources})
-target_link_libraries(firn_cli PUBLIC firn_host PRIVATE cxxopts::cxxopts)
+target_link_libraries(firn_cli PUBLIC firn_sheets PRIVATE cxxopts::cxxopts)
 target_compile_definitions(firn_cli PRIVATE CXXOPTS_NO_REGEX)
 
 add_executable(firn cli/main.cpp)
-target_link_libraries(firn PRIVATE firn_cli firn_host firn_core)
+target_link_libraries(firn PRIVATE firn_cli firn_sheets firn_host firn_core)
 
 # Programs look for configs/ beside themselves.
 if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)

@@ -6,10 +6,11 @@ file(GLOB kernel_tests CONFIGURE_DEPENDS cuda/*.cpp)
 add_executable(firn-kernel-tests ${kernel_tests})
 target_link_libraries(firn-kernel-tests PRIVATE firn_suite firn_core_checked GTest::gmock_main)
 
-file(GLOB host_tests CONFIGURE_DEPENDS support/*.cpp host/*.cpp cli/*.cpp)
+file(GLOB host_tests CONFIGURE_DEPENDS support/*.cpp host/*.cpp sheets/*.cpp cli/*.cpp)
 add_executable(firn-tests ${host_tests})
-target_link_libraries(firn-tests PRIVATE firn_cli firn_figures firn_suite firn_host firn_core_checked GTest::gmock_main)
-target_compile_definitions(firn-tests PRIVATE FIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(firn-tests PRIVATE firn_cli firn_sheets firn_figures firn_suite firn_host firn_core_checked GTest::gmock_main)
+target_compile_definitions(firn-tests PRIVATE FIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FIRN_PROGRAM="$<TARGET_FILE:firn>")
+add_dependencies(firn-tests firn)
 
 foreach(program firn-kernel-tests firn-tests)
   target_compile_options(${program} PRIVATE -O1)  # halves their build; the code under test keeps its flags

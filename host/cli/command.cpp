@@ -12,7 +12,9 @@ Cache Job::cache() const {
 }
 
 Context Job::context() const {
-  return {choose_backend(scene.run.backend, scene.run.threads), cache(), report};
+  return {choose_backend(scene.run.backend, scene.run.threads > 0 ? scene.run.threads : ranks.threads(),
+                         ranks.local_rank()),
+          cache(), report};
 }
 
 Path Job::out(const std::string& fallback) const {

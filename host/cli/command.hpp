@@ -1,8 +1,8 @@
 // A command parses, calls the library and prints.
 #pragma once
 
-#include "host/io/json.hpp"
 #include "host/scene/settings.hpp"
+#include "sheets/ranks.hpp"
 
 namespace firn::cli {
 
@@ -10,9 +10,12 @@ enum ExitCode : std::uint8_t { done = 0, failure = 1, bad_input = 2, not_confide
 
 /// What a command is given.
 struct Job {
-  Settings settings;
+  Path file;  ///< the TOML file, if there is one
+  Settings flags;
+  Settings settings;  ///< the file's, under the flags
   Scene scene;
   Report& report;
+  Ranks& ranks;
 
   /// Chooses the backend, which fails if a GPU is asked for and cannot be used.
   [[nodiscard]] Context context() const;
@@ -35,12 +38,15 @@ struct Command {
   std::vector<std::string> groups;  ///< of the options that it has flags for
   std::string examples;
   Outcome (*run)(const Job&);
+  bool uses_queue = false;  ///< it joins the other ranks, and stops cleanly at a signal
+  Settings (*read_file)(const Path&) = Settings::from_file;
 };
 
 Command render_command();
 Command snow_command();
 Command fit_command();
 Command possearch_command();
+Command sheet_command();
 Command info_command();
 
 }  // namespace firn::cli

@@ -6,6 +6,7 @@
 #include "host/fit/fit_files.hpp"
 #include "host/fit/overlay.hpp"
 #include "host/fit/score_map.hpp"
+#include "sheets/spread_search.hpp"
 
 namespace firn::cli {
 namespace {
@@ -85,6 +86,7 @@ Outcome run_fit(const Job& job) {
 }
 
 Outcome run_possearch(const Job& job) {
+  job.ranks.require_whole_job();
   const Path folder = out_folder(
       job, "possearch",
       {"camera.json", "overlay.png", "scene.toml", "scores.tif", "scores.png", "candidates.geojson"});
@@ -94,7 +96,10 @@ Outcome run_possearch(const Job& job) {
     throw InputError("possearch takes neither --snap nor --score; leave them out");
   const Case fitting{job};
   const PositionSearch search(fitting.scene, fitting.land, fitting.evidence, fitting.context);
-  const Located located = search.run_here();
+  const std::optional<Located> found =
+      spread_search(search, job.settings, folder / "state", job.ranks, fitting.context);
+  if (!found) return {};
+  const Located& located = *found;
   const Landscape& land = fitting.land;
   const Tags tags = job.settings.tags(land.credits());
   const Grid& grid = located.scores.grid;
@@ -130,8 +135,10 @@ Command possearch_command() {
           "PHOTO [SCENE.toml]",
           "Find where a photo was taken, near a doubtful position.",
           {"Terrain", "Camera", "Season", "Fit", "Search", run_group},
-          "  firn possearch photo.jpg --dem alps.tif --radius 3 --out located\n",
-          run_possearch};
+          "  firn possearch photo.jpg --dem alps.tif --radius 3 --out located\n"
+          "  mpirun -n 8 --bind-to none firn possearch photo.jpg --dem alps.tif --radius 10 --step 200\n",
+          run_possearch,
+          true};
 }
 
 }  // namespace firn::cli

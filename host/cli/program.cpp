@@ -5,6 +5,8 @@
 #include "cuda/core/errors.hpp"
 #include "host/cli/arguments.hpp"
 #include "host/io/text.hpp"
+#include "sheets/queue.hpp"
+#include "sheets/stop_signal.hpp"
 
 namespace firn::cli {
 namespace {
@@ -12,7 +14,8 @@ namespace {
 using Words = std::vector<std::string>;
 
 std::vector<Command> all_commands() {
-  return {render_command(), snow_command(), fit_command(), possearch_command(), info_command()};
+  return {render_command(),    snow_command(),  fit_command(),
+          possearch_command(), sheet_command(), info_command()};
 }
 
 std::string overview() {
@@ -48,14 +51,14 @@ std::optional<std::string> help_asked_for(const Words& words) {
   return std::nullopt;
 }
 
-Settings gather_settings(const Command& command, const Arguments& arguments) {
-  Settings from_file;
-  Settings flags = arguments.flags;
-  bool has_file = false;
+/// Returns the TOML file among the operands, and adds any photo to the flags.
+Path sort_operands(const Command& command, Arguments& arguments) {
+  Path file;
+  Settings& flags = arguments.flags;
   for (const std::string& operand : arguments.operands) {
     const bool is_toml = lower_case(Path(operand).extension().string()) == ".toml";
-    if (is_toml && !std::exchange(has_file, true)) {
-      from_file = Settings::from_file(operand);
+    if (is_toml && file.empty()) {
+      file = operand;
     } else if (!is_toml && command.operands.starts_with("PHOTO") && !flags.has("photo")) {
       flags.add("photo", operand);
     } else {
@@ -65,19 +68,21 @@ Settings gather_settings(const Command& command, const Arguments& arguments) {
                       operand, command.name, command.operands));
     }
   }
-  return from_file.under(flags);
+  return file;
 }
 
-Outcome run_command(const Words& words, bool& as_json, std::FILE* log) {
+Outcome run_command(const Words& words, Ranks& ranks, bool& as_json, std::FILE* log) {
   const Stopwatch watch;
   const Command command = command_named(words[0]);
-  const Settings settings =
-      gather_settings(command, parse_arguments(command, {words.begin() + 1, words.end()}));
-  Report report(log);
-  const Job job{settings, settings.scene(), report};
+  Arguments arguments = parse_arguments(command, {words.begin() + 1, words.end()});
+  const Path file = sort_operands(command, arguments);
+  const Settings settings = (file.empty() ? Settings() : command.read_file(file)).under(arguments.flags);
+  Report report(ranks.leads() ? log : nullptr);
+  const Job job{file, arguments.flags, settings, settings.scene(), report, ranks};
   as_json = job.scene.run.json;
   Outcome outcome = command.run(job);
   Json json{{"command", command.name}, {"version", FIRN_VERSION}};
+  if (!ranks.leads()) return outcome;
   json.update(outcome.json);
   report.add_seconds("total", watch.seconds());
   for (const auto& [stage, seconds] : report.seconds()) json["seconds"][stage] = rounded(seconds, 6);
@@ -86,23 +91,25 @@ Outcome run_command(const Words& words, bool& as_json, std::FILE* log) {
   return outcome;
 }
 
-}  // namespace
-
-int run_program(const Words& words, std::FILE* out, std::FILE* log) {
+/// Only rank zero prints.
+int run_on_rank(const Words& words, Ranks& ranks, std::FILE* out, std::FILE* log) {
   bool as_json = std::ranges::count(words, "--json") > 0;
   const auto fail = [&](const std::string& message, ExitCode code) {
-    fmt::print(log, "firn: error: {}\n", message);
+    if (!ranks.leads()) {
+      report_fault(ranks, message);
+      return code;
+    }
+    fmt::print(log, "firn: {}{}\n", code == resumable ? "" : "error: ", message);
     if (as_json) fmt::print(out, "{}", json_text({{"error", message}, {"exit_code", code}}));
     return code;
   };
   try {
-    if (const std::optional<std::string> help = help_asked_for(words)) {
-      fmt::print(out, "{}", *help);
-      return done;
-    }
-    const Outcome outcome = run_command(words, as_json, log);
-    fmt::print(out, "{}", as_json ? json_text(outcome.json) : outcome.text);
+    const std::optional<std::string> help = help_asked_for(words);
+    const Outcome outcome = help ? Outcome{.text = *help} : run_command(words, ranks, as_json, log);
+    if (ranks.leads()) fmt::print(out, "{}", as_json && !help ? json_text(outcome.json) : outcome.text);
     return outcome.code;
+  } catch (const Stopped& stop) {
+    return fail(stop.what(), resumable);
   } catch (const InputError& error) {
     return fail(error.what(), bad_input);
   } catch (const std::bad_alloc&) {
@@ -110,6 +117,20 @@ int run_program(const Words& words, std::FILE* out, std::FILE* log) {
   } catch (const std::exception& error) {
     return fail(error.what(), failure);
   }
+}
+
+}  // namespace
+
+int run_program(const Words& words, std::FILE* out, std::FILE* log) {
+  const bool uses_queue = std::ranges::any_of(all_commands(), [&](const Command& command) {
+    return command.uses_queue && !words.empty() && command.name == words[0];
+  });
+  std::optional<StopSignal> stop_signal;
+  if (uses_queue) stop_signal.emplace();
+  Ranks ranks(uses_queue);
+  const int code = run_on_rank(words, ranks, out, log);
+  std::fflush(out);  // a launcher may end every rank as soon as one has left
+  return ranks.leave(code);
 }
 
 }  // namespace firn::cli

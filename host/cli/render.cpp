@@ -8,32 +8,6 @@
 namespace firn::cli {
 namespace {
 
-Json describe(const Rendering& result) {
-  const Pose& pose = result.view.pose;
-  Json json{{"width", pose.width},
-            {"height", pose.height},
-            {"camera",
-             {{"lat", result.view.place.lat_deg},
-              {"lon", result.view.place.lon_deg},
-              {"altitude", rounded(pose.position_m.z, 2)},
-              {"heading", rounded(result.view.true_heading_deg(), 5)},
-              {"pitch", rounded(pose.pitch_deg, 5)},
-              {"roll", pose.roll_deg},
-              {"hfov", pose.hfov_deg},
-              {"k1", pose.k1}}},
-            {"ground_share", rounded(result.sight.ground, 6)},
-            {"unknown_share", rounded(result.sight.unknown_ground, 6)},
-            {"nearest_m", rounded(result.sight.nearest_m, 1)},
-            {"farthest_m", rounded(result.sight.farthest_m, 1)}};
-  if (const auto& conditions = result.conditions) {
-    if (conditions->time) json["time"] = format_time(*conditions->time);
-    json["sun"] = {{"azimuth", rounded(conditions->sun.azimuth_deg, 4)},
-                   {"elevation", rounded(conditions->sun.elevation_deg, 4)}};
-    json["snowline_m"] = conditions->snowline_m;
-  }
-  return json;
-}
-
 Outcome run(const Job& job) {
   const Path out = job.out("render.png");
   const Path gbuffer = job.scene.picture.gbuffer;
@@ -59,7 +33,7 @@ Outcome run(const Job& job) {
       outcome.json["gbuffer"] = gbuffer.string();
       outcome.text += fmt::format("wrote {}\n", gbuffer.string());
     }
-    outcome.json.update(describe(result));
+    outcome.json.update(describe_rendering(result));
     return outcome;
   });
 }

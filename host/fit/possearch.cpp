@@ -87,10 +87,6 @@ PositionSearch::PositionSearch(const Scene& scene, const Landscape& land, const 
           [&] { return rings_all_round(land, {tag_m_.x, tag_m_.y, 0}, step_deg_, reach_, context); })),
       search_(with_likely_lens(evidence), {.samples = 32, .rolls_deg = {0}}) {}
 
-std::string PositionSearch::terrain_digest() const {
-  return Digest().add_items(rings_.terrain.height_m.read()).hex();
-}
-
 Vec3 PositionSearch::eye_at(Vec2 position_m) const {
   return {position_m.x, position_m.y, land_.ground_m(position_m) + scene_.view.eye_height_m};
 }

@@ -28,8 +28,6 @@ class PositionSearch {
   /// A coarse fit from each standpoint, then the best of them refined in position too.
   [[nodiscard]] Located run(const TaskRunner& run_tasks) const;
   [[nodiscard]] Located run_here() const;
-  /// Of the terrain that the search sees.
-  [[nodiscard]] std::string terrain_digest() const;
 
  private:
   [[nodiscard]] std::vector<Vec2> standpoints_m() const;

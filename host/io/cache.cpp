@@ -46,10 +46,14 @@ std::optional<std::string> Cache::load(const std::string& name, Report& report) 
   return std::nullopt;
 }
 
+void Cache::keep(const std::string& name, std::string_view bytes) const {
+  write_file(folder_ / name, header_of(bytes).append(bytes));
+}
+
 void Cache::store(const std::string& name, std::string_view bytes, Report& report) const {
   if (folder_.empty()) return;
   try {
-    write_file(folder_ / name, header_of(bytes).append(bytes));
+    keep(name, bytes);
   } catch (const std::runtime_error&) {
     report.note(fmt::format("the cache {} cannot be written, so new results are not kept; see --cache-dir",
                             folder_.string()));

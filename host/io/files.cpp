@@ -12,17 +12,23 @@
 namespace firn {
 namespace fs = std::filesystem;
 
+// A random name, because ranks on other machines may write the same file and share a process id.
+TemporaryFile::TemporaryFile(const Path& beside)
+    : path_(fs::absolute(beside).parent_path() / fmt::format(".firn-{:08x}.part", std::random_device()())) {
+  fs::create_directories(path_.parent_path());
+}
+
+TemporaryFile::~TemporaryFile() {
+  std::error_code renamed;
+  fs::remove(path_, renamed);
+}
+
 void write_atomically(const Path& path, const std::function<void(const Path&)>& write) {
-  // A random name, because ranks on other machines may write the same file and share a process id.
-  const Path folder = fs::absolute(path).parent_path();
-  const Path temporary = folder / fmt::format(".firn-{:08x}.part", std::random_device()());
   try {
-    fs::create_directories(folder);
-    write(temporary);
-    fs::rename(temporary, path);
+    const TemporaryFile temporary(path);
+    write(temporary.path());
+    fs::rename(temporary.path(), path);
   } catch (const std::exception& error) {
-    std::error_code ignored;
-    fs::remove(temporary, ignored);
     throw std::runtime_error(fmt::format("could not write {}: {}", path.string(), error.what()));
   }
 }

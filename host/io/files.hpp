@@ -9,6 +9,20 @@ namespace firn {
 
 using Path = std::filesystem::path;
 
+/// A name beside a path, whose file is removed in the end if it is still there.
+class TemporaryFile {
+ public:
+  explicit TemporaryFile(const Path& beside);
+  ~TemporaryFile();
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+
+  [[nodiscard]] const Path& path() const { return path_; }
+
+ private:
+  Path path_;
+};
+
 /// Calls `write` with a temporary name beside `path`, then renames. On failure nothing is left behind.
 void write_atomically(const Path& path, const std::function<void(const Path&)>& write);
 void write_file(const Path& path, std::string_view bytes);

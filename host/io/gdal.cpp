@@ -9,6 +9,25 @@
 
 namespace firn {
 
+namespace {
+
+void copy_dataset(GDALDataset& dataset, const std::string& name, const std::string& driver,
+                  const std::vector<std::string>& options, const std::map<std::string, std::string>& tags) {
+  for (const auto& [tag, text] : tags) dataset.SetMetadataItem(tag.c_str(), text.c_str());
+  CPLStringList option_list;
+  for (const std::string& option : options) option_list.AddString(option.c_str());
+  GDALDriver* writer = GetGDALDriverManager()->GetDriverByName(driver.c_str());
+  if (writer == nullptr) throw std::runtime_error(fmt::format("this GDAL has no {} driver", driver));
+  const CPLConfigOptionSetter no_side_files("GDAL_PAM_ENABLED", "NO", false);
+  CPLErrorReset();
+  Dataset copy(writer->CreateCopy(name.c_str(), &dataset, FALSE, option_list.List(), nullptr, nullptr));
+  const bool created = copy != nullptr;
+  copy.reset();
+  require_gdal(created ? CPLGetLastErrorType() : CE_Failure);
+}
+
+}  // namespace
+
 void start_gdal() {
   static std::once_flag started;
   std::call_once(started, [] {
@@ -58,21 +77,19 @@ void require_gdal(CPLErr status) {
 
 void save_dataset(GDALDataset& dataset, const Path& path, const std::string& driver,
                   const std::vector<std::string>& options, const std::map<std::string, std::string>& tags) {
-  for (const auto& [name, text] : tags) dataset.SetMetadataItem(name.c_str(), text.c_str());
-  CPLStringList option_list;
-  for (const std::string& option : options) option_list.AddString(option.c_str());
-  GDALDriver* writer = GetGDALDriverManager()->GetDriverByName(driver.c_str());
-  if (writer == nullptr)
-    throw InputError(fmt::format("this GDAL cannot write {}; choose .png or .tif", driver));
-  const CPLConfigOptionSetter no_side_files("GDAL_PAM_ENABLED", "NO", false);
-  write_atomically(path, [&](const Path& temporary) {
-    CPLErrorReset();
-    Dataset copy(
-        writer->CreateCopy(temporary.c_str(), &dataset, FALSE, option_list.List(), nullptr, nullptr));
-    const bool created = copy != nullptr;
-    copy.reset();
-    require_gdal(created ? CPLGetLastErrorType() : CE_Failure);
-  });
+  write_atomically(path,
+                   [&](const Path& temporary) { copy_dataset(dataset, temporary, driver, options, tags); });
+}
+
+std::string encode_dataset(GDALDataset& dataset, const std::string& driver,
+                           const std::vector<std::string>& options,
+                           const std::map<std::string, std::string>& tags) {
+  const std::string name = fmt::format("/vsimem/{}", static_cast<const void*>(&dataset));
+  copy_dataset(dataset, name, driver, options, tags);
+  vsi_l_offset size = 0;
+  const std::unique_ptr<GByte, decltype(&VSIFree)> bytes(VSIGetMemFileBuffer(name.c_str(), &size, TRUE),
+                                                         VSIFree);
+  return {bytes.get(), bytes.get() + size};
 }
 
 }  // namespace firn

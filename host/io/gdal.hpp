@@ -30,5 +30,9 @@ void require_gdal(CPLErr status);
 /// Writes atomically, with `tags` as metadata and no side files.
 void save_dataset(GDALDataset& dataset, const Path& path, const std::string& driver,
                   const std::vector<std::string>& options, const std::map<std::string, std::string>& tags);
+/// The same file's bytes.
+std::string encode_dataset(GDALDataset& dataset, const std::string& driver,
+                           const std::vector<std::string>& options,
+                           const std::map<std::string, std::string>& tags);
 
 }  // namespace firn

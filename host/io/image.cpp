@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+#include <fstream>
+
 #include "cuda/core/errors.hpp"
 #include "host/io/gdal.hpp"
 
@@ -30,6 +33,14 @@ Format format_of(const Path& path, const Tags& tags) {
       fmt::format("cannot tell the format of {}; end its name in .png, .jpg or .tif", path.string()));
 }
 
+Dataset as_dataset(const Image& image) {
+  Dataset dataset = memory_dataset(image.width, image.height, 3, GDT_Byte);
+  require_gdal(dataset->RasterIO(GF_Write, 0, 0, image.width, image.height,
+                                 const_cast<Pixel*>(image.pixels.data()), image.width, image.height, GDT_Byte,
+                                 3, nullptr, sizeof(Pixel), 0, 1, nullptr));
+  return dataset;
+}
+
 }  // namespace
 
 void require_image_path(const Path& path) {
@@ -44,11 +55,36 @@ void require_tiff_path(const Path& path) {
 
 void write_image(const Path& path, const Image& image, const Tags& tags) {
   const Format format = format_of(path, tags);
-  const Dataset dataset = memory_dataset(image.width, image.height, 3, GDT_Byte);
-  require_gdal(dataset->RasterIO(GF_Write, 0, 0, image.width, image.height,
-                                 const_cast<Pixel*>(image.pixels.data()), image.width, image.height, GDT_Byte,
-                                 3, nullptr, sizeof(Pixel), 0, 1, nullptr));
-  save_dataset(*dataset, path, format.driver, format.options, tags);
+  save_dataset(*as_dataset(image), path, format.driver, format.options, tags);
+}
+
+std::string png_bytes(const Image& image, const Tags& tags) {
+  const Format format = format_of("any.png", tags);
+  return encode_dataset(*as_dataset(image), format.driver, format.options, tags);
+}
+
+void write_strips(const Path& path, int count, const std::function<Image(int)>& strip, const Tags& tags) {
+  const Format format = format_of(path, tags);
+  // The strips wait in a PPM file, whose header is written last, and which is read past GDAL's block cache.
+  const TemporaryFile spool(path);
+  std::ofstream file(spool.path(), std::ios::binary);
+  const auto header = [](int width, int height) { return fmt::format("P6 {:9} {:9} 255\n", width, height); };
+  file << header(0, 0);
+  Image last;
+  int height = 0;
+  for (int index = 0; index < count; ++index) {
+    last = strip(index);
+    height += last.height;
+    file.write(reinterpret_cast<const char*>(last.pixels.data()),
+               static_cast<std::streamsize>(sizeof(Pixel) * last.pixels.size()));
+  }
+  file.seekp(0) << header(last.width, height) << std::flush;
+  if (!file)
+    throw std::runtime_error(fmt::format("could not write {}: {}", path.string(), std::strerror(errno)));
+  const CPLConfigOptionSetter uncached("GDAL_ONE_BIG_READ", "YES", false);
+  const CPLConfigOptionSetter no_side_files("GDAL_PAM_ENABLED", "NO", false);
+  save_dataset(*open_dataset(spool.path(), "the spool", GDAL_OF_RASTER), path, format.driver, format.options,
+               tags);
 }
 
 void write_bands(const Path& path, int width, int height, const std::vector<NamedBand>& bands,

@@ -23,6 +23,9 @@ void require_image_path(const Path& path);
 void require_tiff_path(const Path& path);
 
 void write_image(const Path& path, const Image& image, const Tags& tags);
+std::string png_bytes(const Image& image, const Tags& tags);
+/// A picture too tall to hold, from `count` strips of one width, top first.
+void write_strips(const Path& path, int count, const std::function<Image(int)>& strip, const Tags& tags);
 
 struct NamedBand {
   std::string name;

@@ -12,6 +12,7 @@ Report::Report(std::FILE* stream)
     : stream_(stream), on_terminal_(stream != nullptr && isatty(fileno(stream)) != 0) {}
 
 void Report::note(const std::string& text) {
+  const std::scoped_lock lock(mutex_);
   if (std::ranges::count(notes_, text) > 0) return;
   notes_.push_back(text);
   end_progress();
@@ -23,13 +24,31 @@ void Report::expect_steps(int count) {
   steps_begun_ = 0;
 }
 
-void Report::begin_step(const std::string& label) {
-  if (!on_terminal_ || steps_ == 0) return;
+void Report::draw_bar(int done, int total, const std::string& label) {
   constexpr int width = 30;
-  const int done = std::min(steps_begun_++, steps_ - 1);
-  fmt::print(stream_, "\r\033[K[{:.<{}}] {:3}% {}", std::string(width * done / steps_, '#'), width,
-             100 * done / steps_, label);
+  fmt::print(stream_, "\r\033[K[{:.<{}}] {:3}% {}", std::string(width * done / total, '#'), width,
+             100 * done / total, label);
   bar_drawn_ = true;
+}
+
+void Report::begin_step(const std::string& label) {
+  const std::scoped_lock lock(mutex_);
+  if (on_terminal_ && steps_ > 0) draw_bar(std::min(steps_begun_++, steps_ - 1), steps_, label);
+}
+
+void Report::count(int done, int total, const std::string& things) {
+  const std::scoped_lock lock(mutex_);
+  const std::string label = fmt::format("{} of {} {}", done, total, things);
+  if (on_terminal_) {
+    draw_bar(done, total, label);
+  } else if (stream_ != nullptr && 10 * done / total > 10 * (done - 1) / total) {
+    fmt::print(stream_, "{}\n", label);
+  }
+}
+
+void Report::add_seconds(const std::string& stage, double seconds) {
+  const std::scoped_lock lock(mutex_);
+  seconds_[stage] += seconds;
 }
 
 void Report::end_progress() {

@@ -4,11 +4,13 @@
 #include <chrono>
 #include <cstdio>
 #include <map>
+#include <mutex>
 #include <string>
 #include <vector>
 
 namespace firn {
 
+/// Several threads may add to one.
 class Report {
  public:
   /// With no stream, notes are only collected. The progress bar is drawn only on a terminal.
@@ -21,13 +23,18 @@ class Report {
   void note(const std::string& text);
   void expect_steps(int count);
   void begin_step(const std::string& label);
+  /// Progress through long work. In a log it is a line at each tenth.
+  void count(int done, int total, const std::string& things);
   void end_progress();
-  void add_seconds(const std::string& stage, double seconds) { seconds_[stage] += seconds; }
+  void add_seconds(const std::string& stage, double seconds);
 
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
   [[nodiscard]] const std::map<std::string, double>& seconds() const { return seconds_; }
 
  private:
+  void draw_bar(int done, int total, const std::string& label);
+
+  std::mutex mutex_;
   std::FILE* stream_;
   bool on_terminal_;
   bool bar_drawn_ = false;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <memory>
 #include <numeric>
 
 #include "cuda/core/errors.hpp"
@@ -49,6 +50,16 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
   return fmt::to_string(fmt::join(parts, separator));
+}
+
+std::string as_name(std::string_view text) {
+  return replaced(replaced(lower_case(trimmed(text)), " ", "-"), "_", "-");
+}
+
+std::string html_text(const std::string& text) {
+  const std::unique_ptr<char, decltype(&VSIFree)> escaped(CPLEscapeString(text.c_str(), -1, CPLES_XML),
+                                                          VSIFree);
+  return escaped.get();
 }
 
 std::optional<double> number_in(std::string_view text) {

@@ -15,6 +15,11 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 std::string replaced(const std::string& text, std::string_view from, std::string_view to);
 
+/// A name as it is filed: in lower case, with hyphens between its words.
+std::string as_name(std::string_view text);
+/// Text that stays text in a page.
+std::string html_text(const std::string& text);
+
 /// A finite number and nothing else.
 std::optional<double> number_in(std::string_view text);
 

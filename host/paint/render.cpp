@@ -10,15 +10,6 @@
 namespace firn {
 namespace {
 
-int rays_per_side(const PictureSettings& picture) {
-  if (picture.supersample > 0) return picture.supersample;
-  return picture.style == "depth" ? 1 : 2;
-}
-
-bool needs_light(const PictureSettings& picture) {
-  return picture.style == "physical" || !picture.gbuffer.empty();
-}
-
 Sight survey(const Buffer<float>& distance_m, const Scene& scene, const View& view, const Landscape& land,
              const Context& context) {
   const Census census = take_census(context.backend, distance_m);
@@ -44,7 +35,11 @@ Conditions choose_conditions(const Scene& scene, const View& view, const Groundw
   Conditions conditions{.sun = scene.sun.value_or(SunPosition{}),
                         .snowline_m = choose_snowline_m(scene, ground.origin, report)};
   if (!scene.sun) {
-    conditions.time = complete_time(scene.time, view.place, report);
+    const std::optional<Place>& subject = scene.subject ? scene.subject : scene.view.look_at;
+    conditions.time = scene.moment
+                          ? time_of(*scene.moment, scene.time ? scene.time->date : default_date(view.place),
+                                    subject ? subject->position.place : view.place)
+                          : complete_time(scene.time, view.place, report);
     conditions.sun =
         sun_position(instant_of(*conditions.time), view.place, Weather::at_height(view.pose.position_m.z));
   }
@@ -126,6 +121,15 @@ struct Painter {
 
 }  // namespace
 
+int rays_per_side(const PictureSettings& picture) {
+  if (picture.supersample > 0) return picture.supersample;
+  return picture.style == "depth" ? 1 : 2;
+}
+
+bool needs_light(const PictureSettings& picture) {
+  return picture.style == "physical" || !picture.gbuffer.empty();
+}
+
 const Groundwork& Site::ground(const Scene& scene, const Context& context) {
   if (!ground_) ground_ = lay_ground(scene, land_, snow_grids(land_), context);
   return *ground_;
@@ -134,6 +138,32 @@ const Groundwork& Site::ground(const Scene& scene, const Context& context) {
 const PreparedSnow& Site::winter(const Scene& scene, const Context& context) {
   if (!winter_) winter_ = prepare_winter(scene, ground(scene, context), context);
   return *winter_;
+}
+
+Json describe_rendering(const Rendering& result) {
+  const Pose& pose = result.view.pose;
+  Json json{{"width", pose.width},
+            {"height", pose.height},
+            {"camera",
+             {{"lat", result.view.place.lat_deg},
+              {"lon", result.view.place.lon_deg},
+              {"altitude", rounded(pose.position_m.z, 2)},
+              {"heading", rounded(result.view.true_heading_deg(), 5)},
+              {"pitch", rounded(pose.pitch_deg, 5)},
+              {"roll", pose.roll_deg},
+              {"hfov", pose.hfov_deg},
+              {"k1", pose.k1}}},
+            {"ground_share", rounded(result.sight.ground, 6)},
+            {"unknown_share", rounded(result.sight.unknown_ground, 6)},
+            {"nearest_m", rounded(result.sight.nearest_m, 1)},
+            {"farthest_m", rounded(result.sight.farthest_m, 1)}};
+  if (const auto& conditions = result.conditions) {
+    if (conditions->time) json["time"] = format_time(*conditions->time);
+    json["sun"] = {{"azimuth", rounded(conditions->sun.azimuth_deg, 4)},
+                   {"elevation", rounded(conditions->sun.elevation_deg, 4)}};
+    json["snowline_m"] = conditions->snowline_m;
+  }
+  return json;
 }
 
 int render_steps(const Scene& scene) {

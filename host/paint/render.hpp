@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/camera/view.hpp"
+#include "host/io/json.hpp"
 #include "host/snow/winter.hpp"
 
 namespace firn {
@@ -15,6 +16,8 @@ class Site {
   [[nodiscard]] const Landscape& land() const { return land_; }
   const Groundwork& ground(const Scene& scene, const Context& context);
   const PreparedSnow& winter(const Scene& scene, const Context& context);
+  /// Replaces the winter with one that was prepared elsewhere, or with none.
+  void adopt(std::optional<PreparedSnow> winter) { winter_ = std::move(winter); }
 
  private:
   Landscape land_;
@@ -47,6 +50,13 @@ struct Rendering {
 
 /// Refuses a view that holds no known ground.
 Rendering render(const Scene& scene, Site& site, const Context& context);
+
+/// Its camera, light and season in the user's conventions.
+Json describe_rendering(const Rendering& result);
+
+/// Whether a picture needs snow and a sun.
+bool needs_light(const PictureSettings& picture);
+int rays_per_side(const PictureSettings& picture);
 
 /// How many steps of a progress bar `render` takes.
 int render_steps(const Scene& scene);

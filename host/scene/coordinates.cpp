@@ -1,5 +1,7 @@
 #include "host/scene/coordinates.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "cuda/core/errors.hpp"
@@ -109,6 +111,11 @@ Position parse_coordinates(std::string_view text) {
     }
   }
   return position;
+}
+
+std::string format_position(const Position& position) {
+  const std::string place = fmt::format("{:.7f},{:.7f}", position.place.lat_deg, position.place.lon_deg);
+  return position.altitude_m ? fmt::format("{},{:.2f}", place, *position.altitude_m) : place;
 }
 
 }  // namespace firn

@@ -51,7 +51,7 @@ void OptionTable::paths(Text key, Text help, std::vector<std::string>& field) {
 }
 
 void OptionTable::place(Text key, Text help, std::optional<Place>& field) {
-  add(key, "LAT,LON[,ALT]", help, [&field](Text text) { field = parse_place(text); });
+  add(key, "LAT,LON[,ALT]", help, [&field](Text text) { field = parse_place(text); }).is_place = true;
 }
 
 void OptionTable::albedo(Text material, Rgb& field) {

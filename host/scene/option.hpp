@@ -18,12 +18,14 @@ struct Option {
   Kind kind = Kind::text;
   bool repeatable = false;
   std::string fallback;  ///< the default, where it is one value
+  bool is_place = false;
 };
 
 /// Settings of this group are reached by --set and files, but have no flag.
 inline constexpr const char* model_group = "Model";
 /// Settings of this group never change a result.
 inline constexpr const char* run_group = "Run";
+inline constexpr const char* sheet_group = "Sheet";
 
 /// The table, bound to the scene that its readers fill.
 std::vector<Option> options_of(Scene& scene);

@@ -1,6 +1,8 @@
 // The name, unit, range and meaning of every setting.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cuda/core/errors.hpp"
 #include "host/io/text.hpp"
 #include "host/scene/option.hpp"
@@ -120,6 +122,10 @@ void add_light(OptionTable& table, Scene& scene) {
   table.number("wind_from", "DEG", "the bearing that winter storms come from", scene.snow.wind_from_deg,
                {-360, 360});
   table.begin_group("Light");
+  table.add("moment", "WHEN",
+            "on the date of --time: noon, a solar time such as 15:30, or rising DEG or setting DEG for the "
+            "sun's elevation",
+            [&](Text text) { scene.moment = parse_moment(text); });
   table.add("sun", "AZ,EL", "the sun's azimuth and elevation, instead of the time's",
             [&](Text text) { scene.sun = parse_sun(text); });
   table.number("visual_range", "KM", "at 2% contrast and sea level", scene.air.visual_range_km, {1, 100'000});
@@ -164,6 +170,28 @@ void add_fit(OptionTable& table, FitSettings& fit) {
   table.begin_group("Search");
   table.number("radius", "KM", "of the standpoints around the tag", fit.radius_km, {0.01, 50});
   table.number("step", "M", "between standpoints", fit.step_m, {1, 20'000});
+}
+
+void add_sheet(OptionTable& table, Scene& scene) {
+  SheetSettings& sheet = scene.sheet;
+  const auto names = [&](Text key, Text help, std::vector<std::string>& field) {
+    table.add(key, "NAME,...", help, [&field](Text text) {
+      std::ranges::transform(split(text, ","), std::back_inserter(field), as_name);
+    });
+  };
+  table.begin_group(sheet_group);
+  table.add("title", "TEXT", "of a sheet, or of one of its peaks, seasons or lights",
+            [&](Text text) { sheet.title = text; });
+  names("peaks", "from configs/peaks, or the sheet's own (the subject, else the highest ground)",
+        sheet.peaks);
+  table.add("distances", "KM,...", "of the standpoints from the summit", [&](Text text) {
+    for (Text part : split(text, ",")) sheet.distances_km.push_back(parse_number(part, 0.01, 500));
+  });
+  names("seasons", "from configs/seasons, or the sheet's own", sheet.seasons);
+  names("lights", "from configs/lights, or the sheet's own", sheet.lights);
+  table.place("seen_from", "a place in the direction of the standpoints (the peak's viewpoints)",
+              sheet.seen_from);
+  table.flag("dry_run", "only list the work, and estimate its cost", scene.run.dry_run);
 }
 
 void add_snow_model(OptionTable& table, SnowModel& snow, MeltModel& melt) {
@@ -244,6 +272,7 @@ std::vector<Option> options_of(Scene& scene) {
   add_light(table, scene);
   add_picture(table, scene);
   add_fit(table, scene.fit);
+  add_sheet(table, scene);
   add_run(table, scene.run);
   add_models(table, scene);
   return std::move(table).options();

@@ -12,10 +12,6 @@
 namespace firn {
 namespace {
 
-std::string as_name(std::string_view text) {
-  return replaced(replaced(lower_case(trimmed(text)), " ", "-"), "_", "-");
-}
-
 void add_places(const Path& file, std::vector<Place>& places) {
   TextTable table = read_toml(file, 1);
   const std::string peak = as_name(file.stem().string());

@@ -3,7 +3,7 @@
 
 #include "cuda/light/shade.hpp"
 #include "cuda/snow/snow.hpp"
-#include "host/light/sun.hpp"
+#include "host/light/moment.hpp"
 #include "host/scene/places.hpp"
 #include "host/terrain/map_writer.hpp"
 #include "host/terrain/rings.hpp"
@@ -17,6 +17,7 @@ struct RunSettings {
   std::string cache_dir;
   bool no_cache = false;
   bool offline = false;
+  bool dry_run = false;
   std::string out;
 };
 
@@ -81,6 +82,15 @@ struct FitSettings {
   float step_m = 300;
 };
 
+struct SheetSettings {
+  std::string title;
+  std::vector<std::string> peaks;
+  std::vector<double> distances_km;
+  std::vector<std::string> seasons;
+  std::vector<std::string> lights;
+  std::optional<Place> seen_from;
+};
+
 struct Scene {
   RunSettings run;
   TerrainSources terrain;
@@ -88,6 +98,7 @@ struct Scene {
   Reach reach;
   ViewSettings view;
   std::optional<CivilTime> time;
+  std::optional<Moment> moment;
   std::optional<SunPosition> sun;
   AirModel air;
   Materials materials;
@@ -99,6 +110,7 @@ struct Scene {
   PictureSettings picture;
   MapSettings map;
   FitSettings fit;
+  SheetSettings sheet;
 };
 
 }  // namespace firn

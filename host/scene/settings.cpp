@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "cuda/core/errors.hpp"
 #include "host/io/text.hpp"
@@ -12,18 +13,6 @@ namespace firn {
 namespace {
 
 using Kind = Option::Kind;
-
-const Option& option_named(std::string_view typed) {
-  const std::string key = canonical_key(typed);
-  const std::vector<Option>& options = all_options();
-  if (const auto found = std::ranges::find(options, key, &Option::key); found != options.end()) return *found;
-  std::vector<std::string> keys;
-  std::ranges::transform(options, std::back_inserter(keys), &Option::key);
-  const std::string nearest = nearest_spelling(key, keys);
-  const bool has_flag = option_named(nearest).group != model_group;
-  throw InputError(fmt::format("there is no setting '{}'; did you mean {}?", typed,
-                               has_flag ? replaced(nearest, "_", "-") : nearest));
-}
 
 /// Sources by name and GDAL's own connection strings are not paths, but the file in DRIVER:"file":part is.
 std::string absolute_input(const Option& option, const std::string& text, const Path& folder) {
@@ -58,6 +47,18 @@ const std::vector<Option>& all_options() {
     return unbound;
   }();
   return options;
+}
+
+const Option& option_named(std::string_view typed) {
+  const std::string key = canonical_key(typed);
+  const std::vector<Option>& options = all_options();
+  if (const auto found = std::ranges::find(options, key, &Option::key); found != options.end()) return *found;
+  std::vector<std::string> keys;
+  std::ranges::transform(options, std::back_inserter(keys), &Option::key);
+  const std::string nearest = nearest_spelling(key, keys);
+  const bool has_flag = option_named(nearest).group != model_group;
+  throw InputError(fmt::format("there is no setting '{}'; did you mean {}?", typed,
+                               has_flag ? replaced(nearest, "_", "-") : nearest));
 }
 
 Settings Settings::from_table(const TextTable& table, const Path& file) {
@@ -99,16 +100,23 @@ Settings Settings::under(const Settings& later) const {
   Settings merged = *this;
   // These say the same thing in two ways, and the later way must win.
   if (later.has("look_at")) merged.erase("heading").erase("pitch");
-  if (later.has("time")) merged.erase("sun");
+  if (later.has("time") || later.has("moment")) merged.erase("sun");
+  if (later.has("time") && later.texts_.at("time").front().size() > std::strlen("2020-07-01"))
+    merged.erase("moment");
   for (const auto& [key, texts] : later.texts_) merged.texts_[key] = texts;
   return merged;
 }
 
+Settings Settings::only(const std::function<bool(const Option&)>& wanted) const {
+  Settings part = *this;
+  std::erase_if(part.texts_, [&](const auto& entry) { return !wanted(option_named(entry.first)); });
+  return part;
+}
+
 Settings Settings::without_run() const {
-  Settings content = *this;
-  std::erase_if(content.texts_,
-                [](const auto& entry) { return option_named(entry.first).group == run_group; });
-  return content.erase("gbuffer");
+  return only([](const Option& option) {
+    return option.group != run_group && option.key != "gbuffer" && option.key != "dry_run";
+  });
 }
 
 Scene Settings::scene() const {

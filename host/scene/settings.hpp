@@ -9,21 +9,27 @@ namespace firn {
 
 /// The table of options, for its names and help only.
 const std::vector<Option>& all_options();
+/// An unknown key is refused with the nearest spelling.
+const Option& option_named(std::string_view typed);
 
 class Settings {
  public:
   static constexpr int file_version = 1;
 
+  Settings() = default;
+  /// From another's `texts`.
+  explicit Settings(TextTable texts) : texts_(std::move(texts)) {}
+
   /// Paths in the table are relative to `file`, which errors name.
   static Settings from_table(const TextTable& table, const Path& file);
   static Settings from_file(const Path& file) { return from_table(read_toml(file, file_version), file); }
 
-  /// Sets a key, or adds to a repeatable one. An unknown key is refused with the nearest spelling. A path is
-  /// made absolute from `folder`.
+  /// Sets a key, or adds to a repeatable one. A path is made absolute from `folder`.
   Settings& add(std::string_view key, const std::string& text, const Path& folder = {});
   Settings& erase(const std::string& key);
   /// These settings, with `later` winning wherever both speak.
   [[nodiscard]] Settings under(const Settings& later) const;
+  [[nodiscard]] Settings only(const std::function<bool(const Option&)>& wanted) const;
   /// Only those that can change a result.
   [[nodiscard]] Settings without_run() const;
 

@@ -98,6 +98,18 @@ TEST_F(Render, APanoramaGoesAllTheWayRound) {
   }
 }
 
+TEST_F(Render, AMomentIsToldByTheSun) {
+  const auto sun = [&](const std::string& moment) {
+    return succeed(view + "--time 2020-03-20 --moment " + moment)["sun"];
+  };
+  EXPECT_NEAR(sun("noon")["azimuth"].get<double>(), 180, 0.05);
+  EXPECT_NEAR(sun("18:00")["azimuth"].get<double>(), 270, 0.3);
+  const Json morning = sun("\"rising 20\"");
+  EXPECT_NEAR(morning["elevation"].get<double>(), 20, 0.02);
+  EXPECT_LT(morning["azimuth"], 180);
+  expect_refusal(view + "--moment \"setting 80\"", "never passes");
+}
+
 TEST_F(Render, SaysWhatItAssumed) {
   const std::string log = firn(view).log;
   for (const char* words :
@@ -128,7 +140,7 @@ TEST_F(Render, RefusesWhatItCannotDraw) {
 }
 
 TEST_F(Render, HelpHasExamples) {
-  for (const std::string command : {"render", "snow", "fit", "possearch", "info"}) {
+  for (const std::string command : {"render", "snow", "fit", "possearch", "sheet", "info"}) {
     EXPECT_THAT(firn("--help").out, HasSubstr(command));
     EXPECT_THAT(firn(command + " --help").out, HasSubstr("Examples:\n  firn " + command));
   }

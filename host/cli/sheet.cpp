@@ -1,0 +1,83 @@
+#include "sheets/sheet.hpp"
+
+#include <fmt/core.h>
+
+#include "cuda/core/errors.hpp"
+#include "host/cli/command.hpp"
+
+namespace firn::cli {
+namespace {
+
+Outcome preview(const Json& json) {
+  Outcome outcome{json};
+  for (const Json& cell : json["cells"]) {
+    outcome.text +=
+        fmt::format("{:>8}  {}\n", cell["status"] == "saved" ? "saved" : cell["core_seconds"].dump() + " s",
+                    cell["name"].get<std::string>());
+  }
+  outcome.text += fmt::format(
+      "{} cells; time: about {:.0f} s on one CPU core, shared among ranks and threads; memory: about {:.0f} "
+      "MB for each rank\n",
+      json["cells"].size(), json["estimate"]["core_seconds"].get<double>(),
+      json["estimate"]["memory_mb_per_rank"].get<double>());
+  return outcome;
+}
+
+Outcome summarise(Json manifest, const Path& folder) {
+  for (const char* key : {"version", "firn", "tasks"}) manifest.erase(key);
+  Outcome outcome{manifest};
+  for (const Json& cell : manifest["cells"]) {
+    const std::string remark = cell.value("reason", cell.value("warning", ""));
+    if (!remark.empty()) outcome.text += fmt::format("{}: {}\n", cell["name"].get<std::string>(), remark);
+  }
+  const auto count = [&](const char* state) { return manifest[state].get<int>(); };
+  outcome.text += fmt::format("{} cells: {} computed, {} reused, {} failed\n", manifest["cells"].size(),
+                              count("computed"), count("reused"), count("failed"));
+  outcome.text += count("pending") > 0
+                      ? fmt::format("stopped with {} to do; the same command resumes\n", count("pending"))
+                      : fmt::format("wrote {}\n", (folder / "sheet.png").string());
+  outcome.code = count("pending") > 0 ? resumable : count("failed") > 0 ? failure : done;
+  return outcome;
+}
+
+Outcome run(const Job& job) {
+  if (job.file.empty())
+    throw InputError(fmt::format("there is no sheet file; give one, such as {}",
+                                 (configs_folder() / "sheets/demo.toml").string()));
+  const bool dry_run = job.scene.run.dry_run;
+  if (!dry_run) job.ranks.require_whole_job();
+  const Context context = job.context();
+  const Path folder = job.out(job.file.stem().string() + "-sheet");
+  Studio studio(context);
+  TaskQueue queue(job.ranks, folder / "state", job.report,
+                  [&](const Order& order) { return studio.work(order); });
+  if (!job.ranks.leads()) {
+    queue.serve();
+    return {};
+  }
+  const SheetPlan plan = plan_sheet(job.file, job.flags);
+  for (const char* file : {"sheet.png", "manifest.json", "index.html", "cells/any", "state/any"})
+    require_writable(folder / file);
+  Outcome outcome = dry_run ? preview(preview_sheet(plan, queue, context))
+                            : summarise(make_sheet(plan, folder, queue, context), folder);
+  outcome.json.update(
+      {{"backend", context.backend.name()}, {"threads", context.backend.threads}, {"out", folder.string()}});
+  return outcome;
+}
+
+}  // namespace
+
+Command sheet_command() {
+  return {"sheet",
+          "SHEET.toml",
+          "Render peaks by distance, season and light, on any number of MPI ranks.",
+          {sheet_group, "Terrain", "Camera", "Season", "Light", "Picture", run_group},
+          "  firn sheet configs/sheets/demo.toml --out demo-sheet\n"
+          "  firn sheet configs/sheets/rainier.toml --dem rainier.tif --dem puget.tif --dry-run\n"
+          "  mpirun -n 4 --bind-to none firn sheet configs/sheets/cascades.toml --lights alpenglow\n",
+          run,
+          true,
+          common_settings};
+}
+
+}  // namespace firn::cli

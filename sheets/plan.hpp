@@ -1,0 +1,37 @@
+// A sheet file, multiplied out into cells.
+#pragma once
+
+#include "host/scene/settings.hpp"
+
+namespace firn {
+
+struct Cell {
+  std::string name;  ///< unique, and safe as a file name
+  Settings settings;
+  double distance_km = 0;                                    ///< 0 if the camera's position is given
+  std::vector<std::pair<std::string, std::string>> choices;  ///< its value on each axis
+};
+
+/// Lights are the columns, and all other axes the rows.
+struct SheetPlan {
+  std::string title;
+  Settings settings;  ///< that all cells start from
+  std::vector<std::string> columns;
+  std::vector<std::vector<std::string>> rows;  ///< each row's label, as lines
+  std::vector<Cell> cells;                     ///< row by row
+  Size largest;                                ///< of the cells
+};
+
+/// What a sheet file sets for all its cells.
+Settings common_settings(const Path& file);
+
+/// A cell's settings are the file's, then its peak's, its season's, its light's, its other axes' and `flags`.
+/// Refuses any bad value.
+SheetPlan plan_sheet(const Path& file, const Settings& flags);
+
+// The settings that each shared result depends on.
+Settings site_settings(const Settings& cell);
+Settings winter_settings(const Settings& cell);
+Settings standpoint_settings(const Settings& cell);
+
+}  // namespace firn

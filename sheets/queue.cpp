@@ -1,0 +1,192 @@
+#include "sheets/queue.hpp"
+
+#include <fmt/core.h>
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "sheets/stop_signal.hpp"
+
+namespace firn {
+
+/// One call of `run`.
+class TaskQueue::Round {
+ public:
+  Round(TaskQueue& queue, const std::vector<Task>& tasks, const Listener& listener)
+      : queue_(queue),
+        tasks_(tasks),
+        listener_(listener),
+        board_(tasks, queue.ranks_.count(), [this](int task) { return recall(task); }),
+        total_(board_.unsettled()),
+        doing_(queue.ranks_.count()) {}
+
+  std::vector<Receipt> run() {
+    std::jthread dispatcher;
+    if (queue_.ranks_.count() > 1)
+      dispatcher = std::jthread([this](const std::stop_token& end) { dispatch(end); });
+    while (const std::optional<Assignment> assignment = wait_for_own())
+      accept(queue_.carry_out(order_for(*assignment)));
+    dispatcher = {};
+    if (fault_) std::rethrow_exception(fault_);
+    return board_.receipts();
+  }
+
+ private:
+  bool recall(int task) {
+    const std::optional<std::string> result = queue_.store_.load(tasks_[task].key, queue_.report_);
+    if (result) listener_(task, *result);
+    return result.has_value();
+  }
+
+  [[nodiscard]] std::string saved(int task) const {
+    if (task < 0) return {};
+    std::optional<std::string> result = queue_.store_.load(tasks_[task].key, queue_.report_);
+    if (!result)
+      throw std::runtime_error(
+          fmt::format("{} was changed during the run; run it again", queue_.store_.folder().string()));
+    return std::move(*result);
+  }
+
+  [[nodiscard]] Order order_for(const Assignment& assignment) const {
+    const Task& task = tasks_[assignment.task];
+    return {task.kind, task.input, task.site, saved(task.after),
+            saved(assignment.lacks_cargo ? task.cargo : -1)};
+  }
+
+  /// The caller holds the lock.
+  std::optional<Assignment> take(int rank) {
+    queue_.stopping_ = queue_.stopping_ || StopSignal::raised();
+    const std::optional<Assignment> assignment = queue_.stopping_ ? std::nullopt : board_.take(rank);
+    if (assignment) doing_[rank] = assignment->task;
+    return assignment;
+  }
+
+  std::optional<Assignment> wait_for_own() {
+    for (std::unique_lock lock(mutex_); !fault_; changed_.wait(lock)) {
+      if (const std::optional<Assignment> assignment = take(0)) return assignment;
+      // Every rank is heard from first, so that one that cannot start is never overlooked.
+      if (board_.running() == 0 && queue_.greeted_ == queue_.ranks_.count()) break;
+    }
+    return std::nullopt;
+  }
+
+  void accept(const Message& reply) {
+    const int task = doing_[reply.from];
+    const bool failed = reply.head.contains("failure");
+    if (!failed) queue_.store_.keep(tasks_[task].key, reply.body);
+    const std::scoped_lock lock(mutex_);
+    if (!failed) listener_(task, reply.body);
+    const double seconds = reply.head["seconds"];
+    board_.settle(task, {failed ? Receipt::State::failed : Receipt::State::computed,
+                         reply.head.value("failure", ""), reply.from, seconds, reply.body.size()});
+    RankLoad& load = queue_.loads_[reply.from];
+    load = {load.tasks + 1, load.busy_s + seconds};
+    for (const Json& note : reply.head.value("notes", Json::array())) queue_.report_.note(note);
+    queue_.report_.count(total_ - board_.unsettled(), total_, "tasks");
+  }
+
+  void hear(const Message& message) {
+    if (message.kind == "fault")
+      throw std::runtime_error(fmt::format("rank {}: {}", message.from, message.body));
+    if (message.kind == "result") accept(message);
+    const std::scoped_lock lock(mutex_);
+    if (message.kind == "ready") ++queue_.greeted_;
+    if (message.kind == "stop") {
+      queue_.stopping_ = true;
+    } else {
+      queue_.idle_.push_back(message.from);
+    }
+    changed_.notify_one();
+  }
+
+  void feed_idle_ranks() {
+    for (std::deque<int>& idle = queue_.idle_; !idle.empty(); idle.pop_front()) {
+      std::unique_lock lock(mutex_);
+      const std::optional<Assignment> assignment = take(idle.front());
+      if (!assignment) return;
+      lock.unlock();
+      Order order = order_for(*assignment);
+      queue_.ranks_.send(
+          idle.front(),
+          {"task", Json::array({order.kind, order.input, order.site, order.after}), std::move(order.cargo)});
+    }
+  }
+
+  void dispatch(const std::stop_token& end) {
+    try {
+      while (!end.stop_requested()) {
+        feed_idle_ranks();
+        if (const std::optional<Message> message = queue_.ranks_.poll()) hear(*message);
+      }
+    } catch (const std::exception&) {
+      const std::scoped_lock lock(mutex_);
+      fault_ = std::current_exception();
+      changed_.notify_one();
+    }
+  }
+
+  TaskQueue& queue_;
+  const std::vector<Task>& tasks_;
+  const Listener& listener_;
+  Board board_;
+  int total_;
+  std::vector<int> doing_;  ///< each rank's task
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::exception_ptr fault_;
+};
+
+Message TaskQueue::carry_out(const Order& order) const {
+  const Stopwatch watch;
+  Message reply{"result"};
+  try {
+    reply.body = work_(order);
+  } catch (const std::bad_alloc&) {
+    reply.head["failure"] = "there is not enough memory; run fewer ranks on a node, or lower --size";
+  } catch (const std::exception& error) {
+    reply.head["failure"] = error.what();
+  }
+  reply.head["seconds"] = watch.seconds();
+  return reply;
+}
+
+std::vector<Receipt> TaskQueue::run(const std::vector<Task>& tasks, const Listener& listener) {
+  const Stopwatch watch;
+  std::vector<Receipt> receipts = Round(*this, tasks, listener).run();
+  elapsed_s_ += watch.seconds();
+  return receipts;
+}
+
+void TaskQueue::serve() {
+  const auto pass_on_signal = [this] {
+    if (StopSignal::raised() && !std::exchange(stopping_, true)) ranks_.send(0, {"stop"});
+  };
+  ranks_.send(0, {"ready"});
+  for (std::ptrdiff_t notes_sent = 0; !ranks_.dismissed(); pass_on_signal()) {
+    std::optional<Message> task = ranks_.poll();
+    if (!task) continue;
+    Message reply =
+        carry_out({task->head[0], task->head[1], task->head[2], task->head[3], std::move(task->body)});
+    const std::vector<std::string>& notes = report_.notes();
+    reply.head["notes"] =
+        std::vector(notes.begin() + std::exchange(notes_sent, std::ssize(notes)), notes.end());
+    pass_on_signal();
+    ranks_.send(0, reply);
+  }
+}
+
+Json TaskQueue::describe_loads() const {
+  Json ranks = Json::array();
+  for (const RankLoad& load : loads_) {
+    ranks.push_back({{"rank", ranks.size()},
+                     {"tasks", load.tasks},
+                     {"busy_s", rounded(load.busy_s, 3)},
+                     {"busy_share", rounded(load.busy_s / elapsed_s_, 3)}});
+  }
+  return ranks;
+}
+
+void report_fault(const Ranks& ranks, const std::string& reason) { ranks.send(0, {"fault", {}, reason}); }
+
+}  // namespace firn

@@ -1,0 +1,143 @@
+#include "sheets/sheet.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "host/io/text.hpp"
+
+namespace firn {
+namespace {
+
+constexpr int manifest_version = 1;
+
+void write_if_changed(const Path& path, const std::string& bytes) {
+  if (!std::filesystem::is_regular_file(path) || read_file(path) != bytes) write_file(path, bytes);
+}
+
+void keep_cell(Sheet& sheet, std::size_t index, const Painted& painted) {
+  constexpr double least_contrast = 0.02;
+  const Cell& cell = sheet.plan.cells[index];
+  const Outlook& outlook = painted.outlook;
+  write_if_changed(sheet.folder / Sheet::scene_of(cell), framed(cell.settings, outlook).toml());
+  write_if_changed(sheet.folder / Sheet::picture_of(cell), painted.png);
+  CellRecord& record = sheet.records[index];
+  record.facts = painted.facts;
+  record.facts.update(
+      {{"summit_km", rounded(outlook.distance_m / 1000, 2)}, {"viewpoint", outlook.viewpoint}});
+  const auto side = static_cast<int>(std::lround(outlook.heading_deg / 45));
+  record.caption =
+      fmt::format("{:.1f} km from {}, at {:.0f} m", outlook.distance_m / 1000,
+                  outlook.viewpoint.empty()
+                      ? std::string("the ") + std::array{"south", "south-west", "west", "north-west", "north",
+                                                         "north-east", "east", "south-east"}[side % 8]
+                      : outlook.viewpoint,
+                  outlook.eye.altitude_m.value());
+  if (record.facts.contains("sun")) {
+    record.caption +=
+        fmt::format(" · sun {:.1f}° · snowline {:.0f} m", record.facts["sun"]["elevation"].get<double>(),
+                    record.facts["snowline_m"].get<double>());
+    if (const double contrast = record.facts["summit_contrast"]; contrast < least_contrast) {
+      record.warning =
+          fmt::format("haze leaves the summit under 2% contrast ({:.1f}%)", std::floor(1000 * contrast) / 10);
+    }
+  }
+  record.facts["summit_visible"] = record.warning.empty();
+}
+
+Json describe_cells(const Sheet& sheet) {
+  Json cells = Json::array();
+  for (const Cell& cell : sheet.plan.cells) {
+    const CellRecord& record = sheet.records[cells.size()];
+    Json entry{{"name", cell.name},
+               {"row", cells.size() / sheet.plan.columns.size()},
+               {"column", cells.size() % sheet.plan.columns.size()}};
+    for (const auto& [axis, value] : cell.choices)
+      entry["axes"][axis] = number_in(value) ? Json(*number_in(value)) : Json(value);
+    entry["status"] = record.receipt.state_name();
+    if (!record.warning.empty()) entry[record.receipt.has_result() ? "warning" : "reason"] = record.warning;
+    if (record.receipt.has_result())
+      entry.update({{"image", Sheet::picture_of(cell)}, {"scene", Sheet::scene_of(cell)}});
+    entry.update(record.facts);
+    entry.erase("credits");
+    cells.push_back(entry);
+  }
+  return cells;
+}
+
+Json describe_tasks(const std::vector<Task>& tasks, const std::vector<Receipt>& receipts) {
+  Json all = Json::array();
+  for (const Task& task : tasks) {
+    const Receipt& receipt = receipts[all.size()];
+    all.push_back({{"kind", task.kind},
+                   {"site", task.site},
+                   {"after", task.after},
+                   {"cargo", task.cargo},
+                   {"status", receipt.state_name()},
+                   {"rank", receipt.rank},
+                   {"seconds", rounded(receipt.seconds, 4)},
+                   {"bytes", receipt.bytes}});
+  }
+  return all;
+}
+
+/// Cells of an earlier run in this folder would pass for this one's. Their results stay saved.
+void remove_outdated_cells(const Sheet& sheet) {
+  const Path manifest = sheet.folder / "manifest.json";
+  const Json earlier =
+      std::filesystem::exists(manifest) ? Json::parse(read_file(manifest), nullptr, false) : Json();
+  if (!earlier.contains("firn") || earlier["version"] != manifest_version) return;
+  std::set<std::string> current;
+  for (std::size_t index = 0; index < sheet.records.size(); ++index) {
+    if (sheet.records[index].receipt.has_result()) current.insert(sheet.plan.cells[index].name);
+  }
+  for (const Json& entry : earlier["cells"]) {
+    const Cell cell{Path(entry.value("name", "")).filename()};
+    if (current.contains(cell.name)) continue;
+    for (const std::string& file : {Sheet::picture_of(cell), Sheet::scene_of(cell)})
+      std::filesystem::remove(sheet.folder / file);
+  }
+}
+
+}  // namespace
+
+Json make_sheet(const SheetPlan& plan, const Path& folder, TaskQueue& queue, const Context& context) {
+  const std::vector<Task> tasks = sheet_tasks(plan, context.backend.name());
+  const std::size_t first_cell = tasks.size() - plan.cells.size();
+  Sheet sheet{plan, folder, std::vector<CellRecord>(plan.cells.size())};
+  const std::vector<Receipt> receipts = queue.run(tasks, [&](std::size_t task, const std::string& result) {
+    if (task >= first_cell) keep_cell(sheet, task - first_cell, Painted::from(result));
+  });
+  std::map<std::string, int> counts{{"computed", 0}, {"reused", 0}, {"failed", 0}, {"pending", 0}};
+  for (std::size_t index = 0; index < plan.cells.size(); ++index) {
+    CellRecord& record = sheet.records[index];
+    record.receipt = receipts[first_cell + index];
+    ++counts[record.receipt.state_name()];
+    if (!record.receipt.has_result()) record.warning = record.receipt.reason;
+    for (const Json& credit : record.facts.value("credits", Json::array())) {
+      if (std::ranges::count(sheet.credits, credit.get<std::string>()) == 0) sheet.credits.push_back(credit);
+    }
+  }
+  Json manifest{{"version", manifest_version},
+                {"firn", FIRN_VERSION},
+                {"title", plan.title},
+                {"backend", context.backend.name()},
+                {"credits", sheet.credits}};
+  manifest.update(counts);
+  manifest.update({{"ranks", queue.describe_loads()},
+                   {"cells", describe_cells(sheet)},
+                   {"tasks", describe_tasks(tasks, receipts)}});
+  return context.timed("write", [&] {
+    remove_outdated_cells(sheet);
+    write_file(folder / "manifest.json", json_text(manifest));
+    if (counts["pending"] > 0) return manifest;
+    write_collage(sheet);
+    write_page(sheet);
+    for (const Task& task : tasks) {
+      if (task.kind == "winter") queue.forget(task);  // they are large, and the cache has them
+    }
+    return manifest;
+  });
+}
+
+}  // namespace firn

@@ -1,0 +1,43 @@
+#include "sheets/spread_search.hpp"
+
+#include <fmt/core.h>
+
+#include "sheets/stop_signal.hpp"
+#include "sheets/task_keys.hpp"
+
+namespace firn {
+
+std::optional<Located> spread_search(const PositionSearch& search, const Settings& settings,
+                                     const Path& folder, Ranks& ranks, const Context& context) {
+  TaskQueue queue(ranks, folder, context.report,
+                  [&](const Order& order) { return search.do_task(order.input); });
+  if (!ranks.leads()) {
+    queue.serve();
+    return std::nullopt;
+  }
+  const Digest common = TaskKeys(context.backend.name()).of(settings);
+  std::vector<Task> finished;
+  Located located = search.run([&](const std::vector<std::string>& inputs) {
+    std::vector<Task> tasks;
+    for (const std::string& input : inputs)
+      tasks.push_back({"standpoint-" + Digest(common).add_text(input).hex(), "standpoint", input});
+    std::vector<std::string> results(tasks.size());
+    const std::vector<Receipt> receipts =
+        queue.run(tasks, [&](int task, const std::string& result) { results[task] = result; });
+    for (const Receipt& receipt : receipts) {
+      if (receipt.state == Receipt::State::failed) throw std::runtime_error(receipt.reason);
+    }
+    if (const auto left = std::ranges::count(receipts, Receipt::State::pending, &Receipt::state); left > 0) {
+      throw Stopped(fmt::format("stopped with {} of {} standpoints to do; the same command resumes", left,
+                                tasks.size()));
+    }
+    finished.insert(finished.end(), tasks.begin(), tasks.end());
+    return results;
+  });
+  for (const Task& task : finished) queue.forget(task);
+  std::error_code holds_more;
+  std::filesystem::remove(folder, holds_more);
+  return located;
+}
+
+}  // namespace firn

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# sbatch slurm/sheet-gpu.sbatch SHEET.toml [options]
+#SBATCH --job-name=firn-sheet-gpu
+#SBATCH --ntasks=2
+#SBATCH --gpus-per-task=1
+#SBATCH --cpus-per-task=4
+#SBATCH --time=1:00:00
+#SBATCH --signal=B:USR1@120
+#SBATCH --requeue
+#SBATCH --open-mode=append
+
+# Slurm runs a copy of this file, so it is asked where the original is.
+original=$(squeue -h -j "$SLURM_JOB_ID" -o %o)
+# shellcheck source=slurm/job.sh
+source "${FIRN_SLURM_DIR:-$(dirname "${original%%.sbatch*}")}/job.sh" || exit
+run_firn sheet --backend cuda "$@"
