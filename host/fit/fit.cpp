@@ -36,14 +36,18 @@ std::vector<Candidate> finalists_of(std::vector<Candidate> seeds, bool pinned, c
                                     const Surroundings& around, const Context& context) {
   const SkylineFit skyline(evidence, around.panorama);
   const Freedom freedom{evidence.priors.hfov_deg};
+  // Where most of a trace is wrong, least squares can lead away from a good start.
+  const auto improved = [&](const Candidate& start, int samples) {
+    const Candidate moved = skyline.judged(skyline.refined(start, freedom, samples, pinned));
+    return pinned || moved.score() > start.score() - 2 ? moved : start;
+  };
   std::vector<Candidate> finalists = context.timed("refine", [&] {
     change_each(seeds, context.backend, [&](const Candidate& seed) {
-      return skyline.judged(skyline.refined(pinned ? seed : skyline.levelled(seed), freedom, 64, pinned));
+      return improved(pinned ? seed : skyline.judged(skyline.levelled(seed)), 64);
     });
     seeds = best_distinct(seeds, evidence.plate, 2 * finalist_count);
-    change_each(seeds, context.backend, [&](const Candidate& seed) {
-      return skyline.judged(skyline.refined(skyline.on_best_trace(seed), freedom, 200, pinned));
-    });
+    change_each(seeds, context.backend,
+                [&](const Candidate& seed) { return improved(skyline.on_best_trace(seed), 200); });
     return best_distinct(seeds, evidence.plate, finalist_count);
   });
   return context.timed("verify", [&] {

@@ -39,6 +39,12 @@ float log_likelihood_ratio(const std::vector<float>& traced, const std::vector<f
   return best;
 }
 
+/// Twice the median error; but the best quarter decides where most of a trace follows clouds or trees.
+float error_scale_px(std::vector<float> errors_px) {
+  for (float& error : errors_px) error = std::abs(error);
+  return larger(2 * least_error_px, std::min(2 * quantile(errors_px, 0.5F), 4 * quantile(errors_px, 0.25F)));
+}
+
 struct Line {
   float offset = 0;
   float slope = 0;  ///< for each value
@@ -143,8 +149,8 @@ Candidate SkylineFit::refined(Candidate candidate, const Freedom& freedom, int s
   };
   for (int round = 0; round < 2; ++round) {
     const std::vector<float> before = gaps_px(candidate.pose, trace, stride);
-    const float gap_scale = larger(2 * least_error_px, 2 * median_size(before));
-    const float change_scale = larger(2 * least_error_px, 2 * median_size(changes_of(before)));
+    const float gap_scale = error_scale_px(before);
+    const float change_scale = error_scale_px(changes_of(before));
     const auto residuals = [&](const Pose& pose) {
       const std::vector<float> gaps = gaps_px(pose, trace, stride);
       std::vector<float> all;

@@ -46,12 +46,15 @@ Plane<float> comparable_pixels(const Values& distance_m, const Plate& plate) {
 float regression_evidence(const HighPass& contrast, const std::vector<Values>& rendered,
                           const Values& photo) {
   const auto pixels = std::ssize(photo);
-  const float compared = HighPass::as_array(contrast.weights.values).sum();
   Eigen::MatrixXf cues(pixels, rendered.size());
   for (Eigen::Index cue = 0; cue < cues.cols(); ++cue) cues.col(cue) = contrast.of(rendered[cue]);
   // Each pixel counts by its neighbourhood's contrast, or a few strong edges would decide.
   const Eigen::ArrayXf lightness = contrast.of(photo);
   const Eigen::VectorXf evened = lightness / (1 + contrast.local_mean(lightness.square())).sqrt();
+  // Where snow is burnt out, a few pixels hold all the contrast, and only they are evidence: Kish's effective
+  // number, scaled so that ordinary texture counts in full.
+  const float compared = smaller(HighPass::as_array(contrast.weights.values).sum(),
+                                 8 * square(evened.squaredNorm()) / evened.array().square().square().sum());
   const auto normal = Eigen::MatrixXf(cues.transpose().lazyProduct(cues)).ldlt();
   const auto evidence_at = [&](Eigen::Index shift) {
     const Eigen::Index length = pixels - std::abs(shift);
