@@ -22,3 +22,4 @@ dependencies:
   - font-ttf-dejavu-sans-mono
   - gtest
   - gmock
+  - cpp-httplib

@@ -120,7 +120,7 @@ Axis setting_axis(const SheetFile& file, const std::string& key, const Words& va
   for (const std::string& value : values) {
     const Settings settings = Settings::from_table({{key, {value}}}, file.path);
     const Option& option = option_named(key);
-    if (option.group == run_group || (option.group == sheet_group && key != "seen_from")) {
+    if (!option.shapes_result() || (option.group == sheet_group && key != "seen_from")) {
       throw InputError(
           fmt::format("{} cannot be an axis; set it above [axes] in {}", key, file.path.string()));
     }
@@ -217,6 +217,12 @@ bool shapes_site(const Option& option) {
 }
 
 }  // namespace
+
+bool is_sheet(const Path& file, const Settings& settings) {
+  const auto has = [&](const char* key) { return settings.has(key); };
+  return !file.empty() && (!SheetFile{file}.axes.empty() ||
+                           std::ranges::any_of(std::array{"peaks", "distances", "seasons", "lights"}, has));
+}
 
 Settings common_settings(const Path& file) { return Settings::from_table(SheetFile{file}.common, file); }
 

@@ -22,6 +22,9 @@ struct SheetPlan {
   Size largest;                                ///< of the cells
 };
 
+/// Whether a file, whose `settings` these are, has any axis.
+bool is_sheet(const Path& file, const Settings& settings);
+
 /// What a sheet file sets for all its cells.
 Settings common_settings(const Path& file);
 

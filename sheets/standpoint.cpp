@@ -227,7 +227,9 @@ double Outlook::pitch_deg(double lens_deg, Size size) const {
 }
 
 Outlook find_outlook(const Scene& scene, double distance_m, const Landscape& land, const Context& context) {
-  const Search search(scene, land, context);
+  // Its casts are tiny, and on the CPU a login node finds the same standpoint as a GPU node.
+  const Context on_cpu{cpu_backend(context.backend.threads), context.cache, context.report, context.network};
+  const Search search(scene, land, on_cpu);
   if (scene.view.at) {
     Outlook outlook = search.outlook_from(stand_camera(scene, land, context.report));
     outlook.viewpoint = scene.view.at->title;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "host/io/gdal.hpp"
-#include "host/terrain/demo.hpp"
 
 namespace firn {
 namespace {
@@ -28,7 +27,7 @@ const std::string& TaskKeys::digest_of(const Option& option, const std::string& 
   Digest digest;
   if (!option.repeatable) {
     add_file(path, digest);
-  } else if (path != demo_name) {
+  } else if (!is_source_name(option, path)) {
     // A map may be many files, as a shapefile or a mosaic is.
     const CPLStringList parts(
         open_dataset(path, "the --" + option.key + " file", GDAL_OF_RASTER | GDAL_OF_VECTOR)->GetFileList());

@@ -16,16 +16,33 @@
 namespace firn::FIRN_TARGET {
 namespace {
 
+#ifdef __CUDACC__
+/// Thrust's temporary memory, from the allocator that explains a shortage. It is freed when the call is over.
+struct Scratch {
+  using value_type = char;
+
+  Backend backend;
+  std::vector<std::shared_ptr<void>> blocks{};
+
+  char* allocate(std::ptrdiff_t bytes) {
+    return static_cast<char*>(blocks.emplace_back(allocate_bytes(backend, bytes)).get());
+  }
+  void deallocate(char* /*block*/, std::size_t /*bytes*/) {}
+};
+#endif
+
 /// Calls `algorithm` with the backend's Thrust execution policy.
 template <class Algorithm>
 auto with_policy(const Backend& backend, const Algorithm& algorithm) {
 #ifdef __CUDACC__
   require_cuda(cudaSetDevice(backend.device), "choosing the device");
+  Scratch scratch{backend};
+  return algorithm(thrust::device(scratch));
 #else
   if (backend.schedule != Schedule::openmp) return algorithm(thrust::seq);
   omp_set_num_threads(backend.threads);
-#endif
   return algorithm(thrust::device);
+#endif
 }
 
 template <class T>

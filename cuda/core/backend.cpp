@@ -40,6 +40,16 @@ GpuSurvey survey_gpus() {
   return survey;
 }
 
+std::string gpu_memory_shortage(std::size_t bytes, std::size_t free_bytes, std::size_t total_bytes) {
+  const auto mebibytes = [](std::size_t count) {
+    return std::to_string((count + (1U << 20U) - 1) >> 20U) + " MiB";
+  };
+  return "the GPU has " + mebibytes(total_bytes) + ", and at least " +
+         mebibytes(total_bytes - free_bytes + bytes) +
+         " are needed, other programs' included; lower --size or --range, raise --cell, run fewer ranks on "
+         "it, or pass --backend cpu";
+}
+
 Backend cpu_backend(int threads, Schedule schedule) {
   return {.threads = threads > 0 ? threads : omp_get_max_threads(), .schedule = schedule};
 }

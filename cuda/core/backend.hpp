@@ -34,6 +34,9 @@ inline constexpr bool built_with_cuda = FIRN_WITH_CUDA != 0;
 
 GpuSurvey survey_gpus();
 
+/// What to tell a user whose GPU has no room for `bytes` more.
+std::string gpu_memory_shortage(std::size_t bytes, std::size_t free_bytes, std::size_t total_bytes);
+
 /// `threads` of 0 takes every core that the process may use.
 Backend cpu_backend(int threads = 0, Schedule schedule = Schedule::openmp);
 

@@ -15,8 +15,10 @@ std::shared_ptr<void> allocate_bytes(const Backend& backend, std::size_t bytes) 
   const cudaError_t status = cudaMalloc(&memory, bytes);
   if (status == cudaErrorMemoryAllocation) {
     cudaGetLastError();  // or the next launch would report it again
-    throw std::runtime_error("the GPU has no room for another " + std::to_string((bytes >> 20U) + 1) +
-                             " MiB; lower --size or --range, or pass --backend cpu");
+    std::size_t free_bytes = 0;
+    std::size_t total_bytes = 0;
+    cudaMemGetInfo(&free_bytes, &total_bytes);
+    throw std::runtime_error(gpu_memory_shortage(bytes, free_bytes, total_bytes));
   }
   require_cuda(status, "allocating memory");
   return {memory, [](void* address) { cudaFree(address); }};

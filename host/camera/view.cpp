@@ -58,7 +58,7 @@ View view_of(const Pose& pose, const Landscape& land) {
           land.frame().north_deg(horizontal(pose.position_m))};
 }
 
-Landscape open_landscape(const Scene& scene, const Context& context) {
+std::optional<LatLon> focus_of(const Scene& scene) {
   std::optional<LatLon> focus;
   if (const auto& box = scene.map.bbox) {
     focus = {(box->south + box->north) / 2, (box->west + box->east) / 2 + (box->west > box->east ? 180 : 0)};
@@ -66,7 +66,11 @@ Landscape open_landscape(const Scene& scene, const Context& context) {
   for (const auto& place : {scene.subject, scene.view.look_at, scene.view.at}) {
     if (place && !focus) focus = place->position.place;
   }
-  return context.timed("load", [&] { return Landscape(scene.terrain, focus, context); });
+  return focus;
+}
+
+Landscape open_landscape(const Scene& scene, const Context& context) {
+  return context.timed("load", [&] { return Landscape(scene.terrain, focus_of(scene), context); });
 }
 
 Vec2 locate(const Place& place, const Landscape& land, const std::string& flag) {

@@ -15,6 +15,9 @@ struct View {
 
 View view_of(const Pose& pose, const Landscape& land);
 
+/// The middle of its box, else its subject, else what the camera looks at, else the camera.
+std::optional<LatLon> focus_of(const Scene& scene);
+
 /// The scene's terrain, with its detail centred on the subject.
 Landscape open_landscape(const Scene& scene, const Context& context);
 

@@ -83,7 +83,7 @@ std::string settings_reference() {
   std::string page =
       "# Settings\n\nThis page is the output of `firn help settings`. Each key can stand in a scene file or "
       "follow `--set`.\n"
-      "All but the model's are also flags, with hyphens for underscores.\n";
+      "All but the network's and the model's are also flags, with hyphens for underscores.\n";
   std::string group;
   for (const Option& option : all_options()) {
     if (option.group != group)

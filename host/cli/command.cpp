@@ -3,8 +3,25 @@
 #include <fmt/core.h>
 
 #include "cuda/core/errors.hpp"
+#include "host/io/text.hpp"
 
 namespace firn::cli {
+
+namespace {
+
+/// The job again, as firn fetch takes it.
+std::string fetch_line(const Job& job) {
+  const std::vector<std::string> groups = fetch_command().groups;
+  Settings flags = job.flags.only([&](const Option& option) {
+    if (option.group == run_group) return option.key == "cache_dir";
+    return !option.has_flag() || (option.shapes_result() && std::ranges::count(groups, option.group) > 0);
+  });
+  if (job.command == "possearch") flags.add("radius", fmt::format("{}", job.scene.fit.radius_km));
+  return "firn fetch" + (job.file.empty() ? "" : " " + shell_word(std::filesystem::absolute(job.file))) +
+         flags.as_flags();
+}
+
+}  // namespace
 
 Cache Job::cache() const {
   if (scene.run.no_cache) return Cache();
@@ -12,9 +29,11 @@ Cache Job::cache() const {
 }
 
 Context Job::context() const {
-  return {choose_backend(scene.run.backend, scene.run.threads > 0 ? scene.run.threads : ranks.threads(),
-                         ranks.local_rank()),
-          cache(), report};
+  const RunSettings& run = scene.run;
+  return {choose_backend(run.backend, run.threads > 0 ? run.threads : ranks.threads(), ranks.local_rank()),
+          cache(),
+          report,
+          {run.network, fetch_line(*this)}};
 }
 
 Path Job::out(const std::string& fallback) const {

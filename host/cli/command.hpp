@@ -10,6 +10,7 @@ enum ExitCode : std::uint8_t { done = 0, failure = 1, bad_input = 2, not_confide
 
 /// What a command is given.
 struct Job {
+  std::string command;
   Path file;  ///< the TOML file, if there is one
   Settings flags;
   Settings settings;  ///< the file's, under the flags
@@ -47,6 +48,8 @@ Command snow_command();
 Command fit_command();
 Command possearch_command();
 Command sheet_command();
+Command fetch_command();
+Command prune_command();
 Command info_command();
 
 }  // namespace firn::cli

@@ -22,19 +22,12 @@ Path out_folder(const Job& job, const std::string& fallback, const std::vector<s
   return folder;
 }
 
-Scene placed_scene(const Job& job, const Photo& photo) {
-  Scene scene = with_exif(job.scene, photo.exif, job.report);
-  require_position(scene);
-  if (!scene.subject) scene.subject = scene.view.at;
-  return scene;
-}
-
 /// A photo, with all that a fit of it starts from.
 struct Case {
   const Job& job;
   Context context = job.context();
   Photo photo = context.timed("load", [this] { return load_photo(job.scene); });
-  Scene scene = placed_scene(job, photo);
+  Scene scene = placed_scene(job.scene, photo.exif, job.report);
   Landscape land = open_landscape(scene, context);
   Evidence evidence = gather_evidence(
       scene, photo, land, scene.view.at ? locate(*scene.view.at, land, "the camera") : Vec2{}, context);

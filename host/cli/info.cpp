@@ -4,6 +4,7 @@
 #include "host/cli/command.hpp"
 #include "host/io/text.hpp"
 #include "host/terrain/dem.hpp"
+#include "host/terrain/service.hpp"
 
 namespace firn::cli {
 namespace {
@@ -81,9 +82,10 @@ void describe_dem(const Dem& dem, const Context& context, Outcome& outcome) {
 
 Outcome run(const Job& job) {
   // A GPU that cannot be used is described rather than refused, unless it was asked for.
-  const Context context = job.scene.run.backend == "cuda"
-                              ? job.context()
-                              : Context{cpu_backend(job.scene.run.threads), job.cache(), job.report};
+  const Context context =
+      job.scene.run.backend == "cuda"
+          ? job.context()
+          : Context{cpu_backend(job.scene.run.threads), job.cache(), job.report, {job.scene.run.network}};
   Outcome outcome;
   describe_machine(job, context.backend, outcome);
   if (job.scene.terrain.dems.empty()) {
@@ -93,6 +95,11 @@ Outcome run(const Job& job) {
   const Landscape land = open_landscape(job.scene, context);
   for (const Tier& tier : land.tiers()) {
     for (const auto& dem : tier.dems) describe_dem(*dem, context, outcome);
+    if (!tier.service) continue;
+    const ServiceFacts& facts = tier.service->facts();
+    outcome.json["dems"].push_back(
+        {{"service", facts.name}, {"cell_m", facts.cell_m}, {"credit", facts.credit}});
+    outcome.text += fmt::format("\n{}\n  read at {} m; {}\n", facts.name, facts.cell_m, facts.credit);
   }
   const Vec3 summit_m = land.summit();
   const LatLon summit = land.frame().to_earth(horizontal(summit_m));

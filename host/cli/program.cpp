@@ -5,6 +5,7 @@
 #include "cuda/core/errors.hpp"
 #include "host/cli/arguments.hpp"
 #include "host/io/text.hpp"
+#include "host/photo/commons.hpp"
 #include "sheets/queue.hpp"
 #include "sheets/stop_signal.hpp"
 
@@ -14,8 +15,8 @@ namespace {
 using Words = std::vector<std::string>;
 
 std::vector<Command> all_commands() {
-  return {render_command(),    snow_command(),  fit_command(),
-          possearch_command(), sheet_command(), info_command()};
+  return {render_command(), snow_command(),  fit_command(),   possearch_command(),
+          sheet_command(),  fetch_command(), prune_command(), info_command()};
 }
 
 std::string overview() {
@@ -61,6 +62,8 @@ Path sort_operands(const Command& command, Arguments& arguments) {
       file = operand;
     } else if (!is_toml && command.operands.starts_with("PHOTO") && !flags.has("photo")) {
       flags.add("photo", operand);
+    } else if (!is_toml && command.operands.starts_with("[PEAK") && !flags.has("subject")) {
+      flags.add(is_commons_title(operand) ? "photo" : "subject", operand);
     } else {
       throw InputError(
           fmt::format("'{}' was not expected: the usage is firn {} {} [options]; put a value with spaces in "
@@ -78,7 +81,7 @@ Outcome run_command(const Words& words, Ranks& ranks, bool& as_json, std::FILE* 
   const Path file = sort_operands(command, arguments);
   const Settings settings = (file.empty() ? Settings() : command.read_file(file)).under(arguments.flags);
   Report report(ranks.leads() ? log : nullptr);
-  const Job job{file, arguments.flags, settings, settings.scene(), report, ranks};
+  const Job job{command.name, file, arguments.flags, settings, settings.scene(), report, ranks};
   as_json = job.scene.run.json;
   Outcome outcome = command.run(job);
   Json json{{"command", command.name}, {"version", FIRN_VERSION}};

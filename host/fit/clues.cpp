@@ -6,6 +6,8 @@
 
 #include "cuda/core/errors.hpp"
 #include "host/camera/view.hpp"
+#include "host/io/text.hpp"
+#include "host/photo/commons.hpp"
 
 namespace firn {
 namespace {
@@ -37,19 +39,27 @@ Priors priors_for(const Scene& scene, const Photo& photo, double north_deg) {
 
 Photo load_photo(const Scene& scene) {
   if (scene.fit.photo.empty()) throw InputError("there is no photo; give its file after the command");
+  if (is_commons_title(scene.fit.photo))
+    throw InputError("that photo is on Commons; get it first with firn fetch --photo " +
+                     shell_word(scene.fit.photo));
   Photo photo = read_photo(scene.fit.photo);
   if (scene.fit.ignore_exif) photo.exif = {};
   if (!scene.fit.mask.empty()) apply_mask(photo, scene.fit.mask);
   return photo;
 }
 
-Scene with_exif(Scene scene, const Exif& exif, Report& report) {
+Scene placed_scene(Scene scene, const Exif& exif, Report& report) {
   if (!scene.time) scene.time = exif.time;
   if (!scene.view.at && exif.place) {
     scene.view.at = {{*exif.place}};
     report.note(fmt::format("the camera's position is from EXIF: {:.6f},{:.6f}", exif.place->lat_deg,
                             exif.place->lon_deg));
   }
+  const std::vector<WrittenPoint> points = read_points(scene.fit);
+  if (!scene.view.at && points.size() < points_to_solve)
+    throw InputError("the photo has no position; give --at LAT,LON[,ALT], or six or more --point");
+  if (!scene.subject) scene.subject = scene.view.at;
+  if (!scene.subject && !points.front().map_xy) scene.subject = points.front().place;
   return scene;
 }
 

@@ -8,8 +8,9 @@ namespace firn {
 /// The scene's photo, with its mask. EXIF is dropped if the scene says so.
 Photo load_photo(const Scene& scene);
 
-/// The scene, with the position and time that it lacks taken from EXIF.
-Scene with_exif(Scene scene, const Exif& exif, Report& report);
+/// The scene, with the position and time that it lacks taken from EXIF. Refuses one with no position,
+/// unless it has enough points to find one.
+Scene placed_scene(Scene scene, const Exif& exif, Report& report);
 
 /// `eye_m` is about where the camera is.
 Evidence gather_evidence(const Scene& scene, const Photo& photo, const Landscape& land, Vec2 eye_m,

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "cuda/core/errors.hpp"
 #include "host/fit/baseline.hpp"
 #include "host/fit/search.hpp"
 #include "host/fit/skyline_fit.hpp"
@@ -106,12 +105,6 @@ Fit fit_baseline(const Standpoint& standpoint, const Scene& scene, const Photo& 
 }
 
 }  // namespace
-
-void require_position(const Scene& scene) {
-  if (!scene.view.at && read_points(scene.fit).size() < points_to_solve) {
-    throw InputError("the photo has no position; give --at LAT,LON[,ALT], or six or more --point");
-  }
-}
 
 Panorama silhouettes_in_view(const Pose& pose, const Reach& reach, const Landscape& land, const Plate& plate,
                              const Context& context) {

@@ -15,9 +15,6 @@ struct Fit {
   double candidates = 0;  ///< how many were scored
 };
 
-/// Refuses a scene with no position, unless it has enough points to find one.
-void require_position(const Scene& scene);
-
 Fit fit_photo(const Scene& scene, const Photo& photo, const Landscape& land, const Evidence& evidence,
               const Context& context);
 

@@ -58,6 +58,9 @@ Settings fitted_settings(const Settings& given, const Scene& scene, const Fit& f
              fmt::format("{},{},{}", camera["lat"].dump(), camera["lon"].dump(), camera["altitude"].dump()));
   const double shrink = std::min(1.0, 2400.0 / std::max(pose.width, pose.height));
   fitted.add("size", fmt::format("{:.0f}x{:.0f}", shrink * pose.width, std::max(1.0, shrink * pose.height)));
+  // The fitted view keeps the frame that it was fitted in.
+  if (!given.has("subject") && scene.subject)
+    fitted.add("subject", format_position({scene.subject->position.place}));
   fitted.add("near", fmt::format("{}", fit.near_m));
   if (length(pose.centre_shift_px) > 0) {
     fitted.add("centre_x", fmt::format("{:.6f}", 0.5 + 1.0 * pose.centre_shift_px.x / pose.width));

@@ -170,6 +170,8 @@ std::vector<ControlPoint> place_points(const std::vector<WrittenPoint>& written,
                       name, point.at_px.x, point.at_px.y, photo.width, photo.height));
     }
     if (point.map_xy) {
+      if (fit.points_crs.empty() && land.tiers().front().service)
+        throw InputError("the points have map coordinates; name their CRS with --points-crs");
       const OGRSpatialReference crs = fit.points_crs.empty() ? land.tiers().front().dems.front()->file().crs()
                                                              : parse_crs(fit.points_crs);
       auto [x, y] = *point.map_xy;

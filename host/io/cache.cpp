@@ -3,15 +3,43 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <fstream>
 
 namespace firn {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr std::string_view entry_mark = "firn cache ";
+
 /// An entry is this line, with the format's version and the checksum, and then its bytes.
 std::string header_of(std::string_view bytes) {
-  return fmt::format("firn cache 1 {}\n", Digest().add_text(bytes).hex());
+  return fmt::format("{}1 {}\n", entry_mark, Digest().add_text(bytes).hex());
+}
+
+struct Entry {
+  Path path;
+  std::uintmax_t bytes;
+  fs::file_time_type written;
+};
+
+std::vector<Entry> entries_in(const Path& folder) {
+  std::vector<Entry> entries;
+  for (const char* kind : {"snow", "tiles"}) {
+    std::error_code absent;
+    for (const fs::directory_entry& file :
+         fs::recursive_directory_iterator(folder.empty() ? folder : folder / kind, absent)) {
+      std::string start(entry_mark.size(), ' ');
+      if (file.is_regular_file(absent))
+        std::ifstream(file.path(), std::ios::binary).read(start.data(), std::ssize(start));
+      if (start != entry_mark) continue;
+      // Another process may remove it meanwhile.
+      const Entry entry{file.path(), file.file_size(absent), file.last_write_time(absent)};
+      if (!absent) entries.push_back(entry);
+    }
+  }
+  return entries;
 }
 
 std::string environment(const char* name) {
@@ -50,23 +78,34 @@ void Cache::keep(const std::string& name, std::string_view bytes) const {
   write_file(folder_ / name, header_of(bytes).append(bytes));
 }
 
-void Cache::store(const std::string& name, std::string_view bytes, Report& report) const {
-  if (folder_.empty()) return;
+bool Cache::store(const std::string& name, std::string_view bytes, Report& report) const {
+  if (folder_.empty()) return false;
   try {
     keep(name, bytes);
+    return true;
   } catch (const std::runtime_error&) {
     report.note(fmt::format("the cache {} cannot be written, so new results are not kept; see --cache-dir",
                             folder_.string()));
+    return false;
   }
 }
 
 CacheUsage Cache::usage() const {
   CacheUsage usage;
-  std::error_code absent;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_, absent)) {
-    if (entry.is_regular_file()) usage = {usage.files + 1, usage.bytes + entry.file_size()};
-  }
+  for (const Entry& entry : entries_in(folder_)) usage = {usage.files + 1, usage.bytes + entry.bytes};
   return usage;
+}
+
+void Cache::prune(std::uintmax_t kept_bytes) const {
+  std::vector<Entry> entries = entries_in(folder_);
+  std::ranges::sort(entries, std::greater(), &Entry::written);
+  for (std::uintmax_t bytes = 0; const Entry& entry : entries) {
+    bytes += entry.bytes;
+    if (bytes <= kept_bytes) continue;
+    fs::remove(entry.path);
+    std::error_code holds_more;
+    fs::remove(entry.path.parent_path(), holds_more);
+  }
 }
 
 }  // namespace firn

@@ -42,11 +42,13 @@ class Cache {
   [[nodiscard]] std::optional<std::string> load(const std::string& name, Report& report) const;
   /// Throws if it cannot be written.
   void keep(const std::string& name, std::string_view bytes) const;
-  /// A cache that cannot be written is reported, and the run goes on.
-  void store(const std::string& name, std::string_view bytes, Report& report) const;
+  /// A cache that cannot be written is reported, and the run goes on. Returns whether it was kept.
+  bool store(const std::string& name, std::string_view bytes, Report& report) const;
 
   [[nodiscard]] const Path& folder() const { return folder_; }
   [[nodiscard]] CacheUsage usage() const;
+  /// Removes entries, oldest first, until no more than `kept_bytes` are left. It touches no other file.
+  void prune(std::uintmax_t kept_bytes) const;
 
  private:
   Path folder_;

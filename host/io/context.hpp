@@ -2,6 +2,7 @@
 
 #include "cuda/core/backend.hpp"
 #include "host/io/cache.hpp"
+#include "host/io/network.hpp"
 
 namespace firn {
 
@@ -10,6 +11,7 @@ struct Context {
   Backend backend;
   Cache cache;
   Report& report;
+  Network network{};
 
   /// Runs `work` as one step of the progress bar, and adds its time to a stage's seconds.
   template <class Work>

@@ -38,12 +38,21 @@ void Report::begin_step(const std::string& label) {
 
 void Report::count(int done, int total, const std::string& things) {
   const std::scoped_lock lock(mutex_);
-  const std::string label = fmt::format("{} of {} {}", done, total, things);
+  const bool has_end = total > 0 && done <= total;
+  const std::string label =
+      has_end ? fmt::format("{} of {} {}", done, total, things) : fmt::format("{} {}", done, things);
+  const int tenths = total > 0 ? 10 * done / total : done / 10;
   if (on_terminal_) {
-    draw_bar(done, total, label);
-  } else if (stream_ != nullptr && 10 * done / total > 10 * (done - 1) / total) {
+    draw_bar(has_end ? done : 0, std::max(1, total), label);
+  } else if (stream_ != nullptr && tenths > std::exchange(tenths_told_, tenths)) {
     fmt::print(stream_, "{}\n", label);
   }
+}
+
+void Report::tell(const std::string& text) {
+  const std::scoped_lock lock(mutex_);
+  end_progress();
+  if (stream_ != nullptr) fmt::print(stream_, "{}\n", text);
 }
 
 void Report::add_seconds(const std::string& stage, double seconds) {

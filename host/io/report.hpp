@@ -21,9 +21,11 @@ class Report {
 
   /// An assumption or a repair that the user should know of. Each is said once.
   void note(const std::string& text);
+  /// A line for the log alone.
+  void tell(const std::string& text);
   void expect_steps(int count);
   void begin_step(const std::string& label);
-  /// Progress through long work. In a log it is a line at each tenth.
+  /// Progress through long work. In a log it is a line at each tenth, or at each ten if `total` is 0.
   void count(int done, int total, const std::string& things);
   void end_progress();
   void add_seconds(const std::string& stage, double seconds);
@@ -40,6 +42,7 @@ class Report {
   bool bar_drawn_ = false;
   int steps_ = 0;
   int steps_begun_ = 0;
+  int tenths_told_ = 0;
   std::vector<std::string> notes_;
   std::map<std::string, double> seconds_;
 };

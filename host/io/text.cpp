@@ -62,6 +62,15 @@ std::string html_text(const std::string& text) {
   return escaped.get();
 }
 
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_-+.,:/=@").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  return !text.empty() && std::ranges::all_of(text, is_plain) ? text
+                                                              : "'" + replaced(text, "'", R"('\'')") + "'";
+}
+
 std::optional<double> number_in(std::string_view text) {
   std::string digits = replaced(trimmed(text), "−", "-");
   if (digits.starts_with('+') && !digits.starts_with("+-")) digits.erase(0, 1);

@@ -19,6 +19,8 @@ std::string replaced(const std::string& text, std::string_view from, std::string
 std::string as_name(std::string_view text);
 /// Text that stays text in a page.
 std::string html_text(const std::string& text);
+/// Text that stays one word in a shell.
+std::string shell_word(const std::string& text);
 
 /// A finite number and nothing else.
 std::optional<double> number_in(std::string_view text);

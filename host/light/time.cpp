@@ -91,6 +91,14 @@ CivilTime parse_time(std::string_view text) {
   return time;
 }
 
+std::optional<CivilTime> time_in(const std::string& text) {
+  try {
+    return parse_time(text);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
 std::string format_time(const CivilTime& time) {
   std::string text = fmt::format("{}-{:02}-{:02}", int{time.date.year()}, unsigned{time.date.month()},
                                  unsigned{time.date.day()});

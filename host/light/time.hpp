@@ -21,6 +21,8 @@ struct Instant {
 
 /// ISO 8601 from 1800 to 2200, with or without the T, the seconds, the clock or the zone; also EXIF's colons.
 CivilTime parse_time(std::string_view text);
+/// None if it is no such time.
+std::optional<CivilTime> time_in(const std::string& text);
 std::string format_time(const CivilTime& time);
 
 Instant midnight_utc(std::chrono::year_month_day date);

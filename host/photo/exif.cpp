@@ -3,7 +3,6 @@
 #include <libexif/exif-data.h>
 #include <tiffio.h>
 
-#include "cuda/core/errors.hpp"
 #include "host/io/text.hpp"
 
 namespace firn {
@@ -90,14 +89,6 @@ double value_of(const Tag& tag) {
   for (std::size_t part = 0; part < tag.numbers.size(); ++part)
     value += tag.numbers[part] / std::pow(60, part);
   return std::isfinite(value) ? value : unknown;
-}
-
-std::optional<CivilTime> time_in(const std::string& text) {
-  try {
-    return parse_time(text);
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
 }
 
 std::optional<CivilTime> capture_time(TagTable& tags) {

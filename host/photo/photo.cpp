@@ -15,12 +15,7 @@ constexpr int longest_kept_side = 4096;
 using Samples = std::vector<std::array<std::uint16_t, 4>>;
 
 void require_picture(GDALDataset& file, const std::string& name) {
-  const double pixels = static_cast<double>(file.GetRasterXSize()) * file.GetRasterYSize();
-  if (pixels > most_pixels) {
-    throw InputError(
-        fmt::format("{} has {:.0f} million pixels, and the limit is {:.0f} million; scale it down", name,
-                    pixels / 1e6, most_pixels / 1e6));
-  }
+  require_photo_size(static_cast<double>(file.GetRasterXSize()) * file.GetRasterYSize(), name);
   const GDALDataType type =
       file.GetRasterCount() > 0 ? file.GetRasterBand(1)->GetRasterDataType() : GDT_Unknown;
   if (type != GDT_Byte && type != GDT_UInt16) {
@@ -65,6 +60,12 @@ Samples read_samples(GDALDataset& file, int width, int height, const std::string
 }
 
 }  // namespace
+
+void require_photo_size(double pixels, const std::string& name) {
+  if (pixels <= most_pixels) return;
+  throw InputError(fmt::format("{} has {:.0f} million pixels, and the limit is {:.0f} million; scale it down",
+                               name, pixels / 1e6, most_pixels / 1e6));
+}
 
 Photo read_photo(const Path& path, const std::string& role) {
   const std::string name = role + " " + path.string();

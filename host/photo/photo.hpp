@@ -16,6 +16,8 @@ struct Photo {
   static Photo of(Image image) { return {image.width, image.height, std::move(image)}; }
 };
 
+void require_photo_size(double pixels, const std::string& name);
+
 /// Transparent pixels are ignored. `role` names the file in errors.
 Photo read_photo(const Path& path, const std::string& role = "the photo");
 

@@ -10,6 +10,13 @@ namespace firn {
 using Kind = Option::Kind;
 using Text = const std::string&;
 
+bool Option::has_flag() const { return group != model_group && group != network_group; }
+
+bool Option::shapes_result() const {
+  return group != run_group && group != network_group && key != "keep" && key != "gbuffer" &&
+         key != "dry_run";
+}
+
 Option& OptionTable::add(Text key, Text form, Text help, Reader read, Kind kind) {
   return options_.emplace_back(Option{group_, key, form, help, std::move(read), kind});
 }

@@ -19,11 +19,14 @@ struct Option {
   bool repeatable = false;
   std::string fallback;  ///< the default, where it is one value
   bool is_place = false;
+
+  [[nodiscard]] bool has_flag() const;
+  /// Whether it can change what a picture, map or fit holds.
+  [[nodiscard]] bool shapes_result() const;
 };
 
-/// Settings of this group are reached by --set and files, but have no flag.
 inline constexpr const char* model_group = "Model";
-/// Settings of this group never change a result.
+inline constexpr const char* network_group = "Network";
 inline constexpr const char* run_group = "Run";
 inline constexpr const char* sheet_group = "Sheet";
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cuda/core/errors.hpp"
+#include "host/io/http.hpp"
 #include "host/io/text.hpp"
 #include "host/scene/option.hpp"
 
@@ -71,19 +72,54 @@ void add_run(OptionTable& table, RunSettings& run) {
   table.whole("threads", "of the CPU (all cores)", run.threads, 1, 4096);
   table.path("cache_dir", "DIR", "the cache (FIRN_CACHE_DIR, else the XDG cache)", run.cache_dir);
   table.flag("no_cache", "neither read nor write the cache", run.no_cache);
-  table.flag("offline", "never use the network", run.offline);
+  NetworkSettings& network = run.network;
+  table.flag("offline", "never use the network", network.offline);
+  table.flag("recheck", "ask again for tiles that a server did not have", network.recheck);
+  table.add("contact", "TEXT", "your e-mail or web address, which Commons wants with each request",
+            [&](Text text) {
+              if (text.find_first_of("\r\n") != std::string::npos) throw InputError("write it on one line");
+              network.contact = text;
+            });
+  table.begin_group("Cache");
+  table.number("keep", "MB", "how much of the cache to keep", run.keep_mb, {0, 1e9});
+  table.begin_group(network_group);
+  const auto url = [&](Text name, Text help, std::string& field) {
+    table
+        .add("url." + name, "URL", help,
+             [&field](Text text) {
+               if (!is_web_address(text)) throw InputError("start it with https:// or http://");
+               field = text.substr(0, text.find_last_not_of('/') + 1);
+             })
+        .fallback = field;
+  };
+  url("3dep", "the folder that holds 13/ and 1m/", network.urls.usgs);
+  url("lidar_catalogue", "The National Map's product search", network.urls.lidar_catalogue);
+  url("copernicus", "the 30 m tiles", network.urls.copernicus);
+  url("copernicus_90", "the 90 m tiles", network.urls.copernicus_90);
+  url("worldcover", "the folder of its map tiles", network.urls.worldcover);
+  url("commons", "the API of Wikimedia Commons", network.urls.commons);
+  table.whole("network.timeout_s", "seconds without data after which a request has failed", network.timeout_s,
+              1, 3600);
+  table.whole("network.retries", "further attempts after a failure", network.retries, 0, 20);
+  table.number("network.backoff_s", "S", "the first wait between attempts, which then doubles",
+               network.backoff_s, {0, 60});
 }
 
 void add_terrain(OptionTable& table, Scene& scene) {
   TerrainSources& terrain = scene.terrain;
   table.begin_group("Terrain");
-  table.paths("dem", "heights in any GDAL format, or demo for a made peak; repeat it to nest files",
+  table.paths("dem",
+              "heights in any GDAL format, or 3dep, 3dep-lidar, copernicus, or demo for a made peak; repeat "
+              "it to nest them",
               terrain.dems);
   table.add("dem_crs", "EPSG:N", "for every input that has no CRS",
             [&](Text text) { terrain.fallback_crs = text; });
   table.add("z_unit", "UNIT", "of the DEMs' heights, over their own: m, ft or us-ft",
             [&](Text text) { terrain.z_unit = text; });
-  table.paths("cover", "land cover in WorldCover's codes (estimated from height and slope)", terrain.covers);
+  table.paths(
+      "cover",
+      "a file of WorldCover's codes, or worldcover, or none (worldcover with remote heights, else estimated)",
+      terrain.covers);
   table.paths("glaciers", "outlines, or a raster that is positive on ice", terrain.glaciers);
   table
       .add("credit", "TEXT", "a data credit to store in the outputs",
@@ -150,7 +186,8 @@ void add_picture(OptionTable& table, Scene& scene) {
 
 void add_fit(OptionTable& table, FitSettings& fit) {
   table.begin_group("Fit");
-  table.path("photo", "FILE", "the photo, if it does not follow the command", fit.photo);
+  table.path("photo", "FILE",
+             "the photo, if it does not follow the command; to fetch, a Commons title File:NAME", fit.photo);
   table
       .add("point", "LAT,LON,X,Y", "a place, or a summit's name, and its pixel; ALT may follow LON",
            [&](Text text) { fit.points.push_back(text); })

@@ -16,7 +16,8 @@ struct RunSettings {
   int threads = 0;
   std::string cache_dir;
   bool no_cache = false;
-  bool offline = false;
+  NetworkSettings network;
+  std::optional<double> keep_mb;
   bool dry_run = false;
   std::string out;
 };

@@ -7,7 +7,9 @@
 
 #include "cuda/core/errors.hpp"
 #include "host/io/text.hpp"
+#include "host/photo/commons.hpp"
 #include "host/terrain/demo.hpp"
+#include "host/terrain/service_names.hpp"
 
 namespace firn {
 namespace {
@@ -16,7 +18,8 @@ using Kind = Option::Kind;
 
 /// Sources by name and GDAL's own connection strings are not paths, but the file in DRIVER:"file":part is.
 std::string absolute_input(const Option& option, const std::string& text, const Path& folder) {
-  if (option.key == "dem" && lower_case(text) == demo_name) return std::string(demo_name);
+  if (is_source_name(option, as_name(text))) return as_name(text);
+  if (option.key == "photo" && is_commons_title(text)) return text;
   if (text.starts_with("/vsi") || text.find("://") != std::string::npos) return text;
   const auto absolute = [&](const std::string& path) {
     return std::filesystem::absolute(folder / path).string();
@@ -39,6 +42,14 @@ std::string toml_value(const Option& option, const std::string& text) {
 
 }  // namespace
 
+bool is_source_name(const Option& option, const std::string& text) {
+  const auto is_it = [&](const ServiceFacts* service) {
+    return service->key == option.key && service->name == text;
+  };
+  return (option.key == "dem" && text == demo_name) || (option.key == "cover" && text == no_cover) ||
+         std::ranges::any_of(all_services, is_it);
+}
+
 const std::vector<Option>& all_options() {
   static const std::vector<Option> options = [] {
     Scene defaults;
@@ -56,9 +67,8 @@ const Option& option_named(std::string_view typed) {
   std::vector<std::string> keys;
   std::ranges::transform(options, std::back_inserter(keys), &Option::key);
   const std::string nearest = nearest_spelling(key, keys);
-  const bool has_flag = option_named(nearest).group != model_group;
   throw InputError(fmt::format("there is no setting '{}'; did you mean {}?", typed,
-                               has_flag ? replaced(nearest, "_", "-") : nearest));
+                               option_named(nearest).has_flag() ? replaced(nearest, "_", "-") : nearest));
 }
 
 Settings Settings::from_table(const TextTable& table, const Path& file) {
@@ -113,11 +123,7 @@ Settings Settings::only(const std::function<bool(const Option&)>& wanted) const 
   return part;
 }
 
-Settings Settings::without_run() const {
-  return only([](const Option& option) {
-    return option.group != run_group && option.key != "gbuffer" && option.key != "dry_run";
-  });
-}
+Settings Settings::without_run() const { return only(&Option::shapes_result); }
 
 Scene Settings::scene() const {
   Scene scene;
@@ -128,8 +134,7 @@ Scene Settings::scene() const {
       try {
         option.read(text);
       } catch (const InputError& error) {
-        const std::string name =
-            option.group == model_group ? option.key : "--" + replaced(option.key, "_", "-");
+        const std::string name = option.has_flag() ? "--" + replaced(option.key, "_", "-") : option.key;
         throw InputError(fmt::format("{} got '{}': {}", name, text, error.what()));
       }
     }
@@ -147,6 +152,18 @@ std::string Settings::toml() const {
                         option.repeatable ? "[" + joined(values, ", ") + "]" : values.front());
   }
   return file;
+}
+
+std::string Settings::as_flags() const {
+  std::string line;
+  for (const auto& [key, texts] : texts_) {
+    for (const std::string& text : texts) {
+      const bool is_flag = option_named(key).has_flag() && option_named(key).kind != Kind::flag;
+      line += is_flag ? fmt::format(" --{} {}", replaced(key, "_", "-"), shell_word(text))
+                      : " --set " + shell_word(key + "=" + text);
+    }
+  }
+  return line;
 }
 
 Tags Settings::tags(const std::vector<std::string>& credits) const {

@@ -11,6 +11,8 @@ namespace firn {
 const std::vector<Option>& all_options();
 /// An unknown key is refused with the nearest spelling.
 const Option& option_named(std::string_view typed);
+/// Whether a path option's value names a source, such as demo or 3dep, and not a file.
+bool is_source_name(const Option& option, const std::string& text);
 
 class Settings {
  public:
@@ -40,6 +42,8 @@ class Settings {
   [[nodiscard]] Scene scene() const;
   /// A scene file. Its paths are absolute, so it works from any folder.
   [[nodiscard]] std::string toml() const;
+  /// For a shell, with a space before each.
+  [[nodiscard]] std::string as_flags() const;
   /// What an output records: the version, the credits, and the settings with input files by name only.
   [[nodiscard]] Tags tags(const std::vector<std::string>& credits) const;
 

@@ -9,8 +9,21 @@
 namespace firn {
 namespace {
 
-/// The map's grid, then the coarser ones that shade it.
-std::vector<Grid> grids_for(const Landscape& land, const Box& box_m, float cell_m) {
+constexpr const char* outside =
+    "no DEM has ground inside --bbox; give it in degrees as W,S,E,N, or see `firn info --dem FILE`";
+
+Box map_box_m(const Scene& scene, const Landscape& land) {
+  return scene.map.bbox ? bounds_in(land.frame(), *scene.map.bbox) : land.tiers().front().core_m();
+}
+
+}  // namespace
+
+std::vector<Grid> map_grids(const Scene& scene, const Landscape& land) {
+  constexpr float margin_m = 500;  // wind and avalanches reach into a box from outside it
+  constexpr float longest_shadow_m = 20'000;
+  const Box box_m = map_box_m(scene, land).grown(scene.map.bbox ? margin_m : 0);
+  if (land.bounds_m().within(map_box_m(scene, land)).empty()) throw InputError(outside);
+  const auto cell_m = static_cast<float>(scene.map.cell_m.value_or(land.cell_at(map_box_m(scene, land))));
   constexpr double most_nodes = 64e6;
   if (const double nodes = nodes_over(box_m, cell_m); nodes > most_nodes) {
     throw InputError(
@@ -19,6 +32,10 @@ std::vector<Grid> grids_for(const Landscape& land, const Box& box_m, float cell_
                     nodes / 1e6, most_nodes / 1e6));
   }
   std::vector<Grid> grids{grid_over(box_m, cell_m)};
+  if (std::ranges::any_of(land.tiers(), &Tier::boundless)) {
+    grids.push_back(grid_over(box_m.grown(longest_shadow_m), std::max(160.0F, 2 * cell_m)));
+    return grids;
+  }
   for (const Grid& grid : snow_grids(land)) {
     if (length(Box::of(grid).with(box_m).size()) <= length(Box::of(grids.front()).size())) continue;
     grids.push_back(grid.cell_m > cell_m ? grid : grid_over(Box::of(grid), 2 * cell_m));
@@ -26,20 +43,8 @@ std::vector<Grid> grids_for(const Landscape& land, const Box& box_m, float cell_
   return grids;
 }
 
-}  // namespace
-
 SnowMap map_snow(const Scene& scene, const Landscape& land, const Context& context) {
-  constexpr float margin_m = 500;  // wind and avalanches reach into a box from outside it
-  const Tier& finest = land.tiers().front();
-  const Box box_m = scene.map.bbox ? bounds_in(land.frame(), *scene.map.bbox) : finest.bounds_m;
-  const auto tier = std::ranges::find_if(
-      land.tiers(), [&](const Tier& each) { return !each.bounds_m.within(box_m).empty(); });
-  const std::string outside =
-      "no DEM has ground inside --bbox; give it in degrees as W,S,E,N, or see `firn info --dem FILE`";
-  if (tier == land.tiers().end()) throw InputError(outside);
-  const auto cell_m = static_cast<float>(scene.map.cell_m.value_or(tier->cell_m));
-  const std::vector<Grid> grids = grids_for(land, scene.map.bbox ? box_m.grown(margin_m) : box_m, cell_m);
-
+  const std::vector<Grid> grids = map_grids(scene, land);
   const Groundwork ground = lay_ground(scene, land, grids, context);
   const Raster heights_m = ground.terrain.read(ground.terrain.height_m, 0);
   if (std::ranges::none_of(heights_m.values, is_known)) {
@@ -50,7 +55,8 @@ SnowMap map_snow(const Scene& scene, const Landscape& land, const Context& conte
   const PreparedSnow winter = prepare_winter(scene, ground, context);
   SnowMap map{.grid = grids.front(),
               .layout = scene.map.bbox || scene.map.cell_m
-                            ? layout_over(land, box_m, scene.map.cell_m.value_or(cell_m))
+                            ? layout_over(land, map_box_m(scene, land),
+                                          scene.map.cell_m.value_or(grids.front().cell_m))
                             : layout_of_finest(land),
               .budget = winter.winter.budgets.front(),
               .snowline_m = choose_snowline_m(scene, ground.origin, context.report)};

@@ -16,4 +16,7 @@ struct SnowMap {
 /// Over the scene's box, or else the finest DEM.
 SnowMap map_snow(const Scene& scene, const Landscape& land, const Context& context);
 
+/// The map's grid, then the coarser ones that shade it. Refuses a map that is too large.
+std::vector<Grid> map_grids(const Scene& scene, const Landscape& land);
+
 }  // namespace firn

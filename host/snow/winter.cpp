@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/snow/climate.hpp"
+#include "host/terrain/cover_map.hpp"
 
 namespace firn {
 namespace {
@@ -44,7 +45,11 @@ CoverModel cover_model(const Scene& scene, LatLon place, bool estimated, Report&
     report.note(fmt::format(
         "{}forest, meadow and scree are estimated from height and slope, with the treeline at {:.0f} m; "
         "give --cover or --treeline",
-        scene.terrain.covers.empty() ? "" : "outside the cover files, ", model.treeline_m));
+        std::ranges::count(scene.terrain.covers, no_cover) == std::ssize(scene.terrain.covers) &&
+                !uses_worldcover(scene.terrain)
+            ? ""
+            : "where no cover is mapped, ",
+        model.treeline_m));
   }
   return model;
 }
@@ -54,9 +59,9 @@ CoverModel cover_model(const Scene& scene, LatLon place, bool estimated, Report&
 std::vector<Grid> snow_grids(const Landscape& land) {
   constexpr double most_nodes = 9e6;
   constexpr float nest_radius_cells = 1000;
-  constexpr float farthest_m = 300'000;
   std::vector<Grid> grids;
   for (const Tier& tier : land.tiers()) {
+    const float farthest_m = tier.service ? 160'000 : 300'000;
     const Box wanted_m = tier.bounds_m.within(Box::around({}, farthest_m));
     for (float cell_m = tier.cell_m; !wanted_m.empty(); cell_m *= 4) {
       const bool whole = nodes_over(wanted_m, cell_m) <= most_nodes;
@@ -69,6 +74,7 @@ std::vector<Grid> snow_grids(const Landscape& land) {
         grids.push_back(grid_over(box_m, cell_m));
       if (whole) break;
     }
+    if (tier.boundless()) break;  // its grids hold the coarser tiers' ground too
   }
   std::ranges::stable_sort(grids, {}, &Grid::cell_m);
   return grids;

@@ -35,8 +35,9 @@ Blend::Blend(const Grid& grid)
 
 std::optional<Grid> Blend::part_for(const Box& bounds_m, float feather_m) const {
   const Grid& grid = heights_m_.grid;
-  if (Box::of(grid).within(bounds_m).empty()) return std::nullopt;
-  const Box wanted_m = Box::of(grid).grown(feather_m).within(bounds_m.grown(grid.cell_m));
+  const Box open_m = box_of_nodes(grid, [this](int node) { return weight_[node] < 1; });
+  if (open_m.within(bounds_m).empty()) return std::nullopt;
+  const Box wanted_m = open_m.grown(feather_m).within(bounds_m.grown(grid.cell_m));
   Grid part = grid_over({wanted_m.low - grid.origin_m, wanted_m.high - grid.origin_m}, grid.cell_m);
   part.origin_m = part.origin_m + grid.origin_m;
   return part;

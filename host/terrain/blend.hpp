@@ -12,7 +12,8 @@ class Blend {
  public:
   explicit Blend(const Grid& grid);
 
-  /// The nodes to sample for a layer: those in its bounds, and enough beyond the grid to find its edge.
+  /// The nodes to sample for a layer: those in its bounds that are still open, and enough beyond them to find
+  /// its edge.
   [[nodiscard]] std::optional<Grid> part_for(const Box& bounds_m, float feather_m) const;
   void add_beneath(const Raster& layer, float feather_m);
 

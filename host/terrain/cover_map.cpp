@@ -52,10 +52,21 @@ CoverShares count_shares(const Raster& codes, const Raster& ice, int column, int
 
 }  // namespace
 
-CoverMap::CoverMap(const TerrainSources& sources, const Context& context)
+bool uses_worldcover(const TerrainSources& sources) {
+  const auto is_service = [](const std::string& dem) {
+    return std::ranges::count(all_services, dem, &ServiceFacts::name) > 0;
+  };
+  return sources.covers.empty() ? std::ranges::any_of(sources.dems, is_service)
+                                : std::ranges::count(sources.covers, worldcover_service.name) > 0;
+}
+
+CoverMap::CoverMap(const TerrainSources& sources, LatLon origin, const Context& context)
     : threads_(context.backend.threads) {
-  for (const std::string& path : sources.covers)
-    covers_.emplace_back(path, "the cover file", sources.fallback_crs);
+  if (uses_worldcover(sources)) worldcover_ = open_service(worldcover_service, origin, context);
+  for (const std::string& path : sources.covers) {
+    if (path != worldcover_service.name && path != no_cover)
+      covers_.emplace_back(path, "the cover file", sources.fallback_crs);
+  }
   for (const std::string& path : sources.glaciers) {
     add_glaciers(open_dataset(path, "the glacier file", GDAL_OF_RASTER | GDAL_OF_VECTOR),
                  "the glacier file " + path, sources.fallback_crs);
@@ -119,9 +130,12 @@ void CoverMap::burn(const Outlines& outlines, const Frame& frame, Raster& ice) {
 }
 
 Raster CoverMap::sample_codes(const Frame& frame, const Grid& points) const {
-  if (covers_.empty()) return {points};
+  std::vector<MapFile> files = covers_;
+  if (worldcover_)
+    std::ranges::copy(worldcover_->tiles_over(frame, Box::of(points)), std::back_inserter(files));
+  if (files.empty()) return {points};
   Raster codes = unknown_raster(points);
-  for (const MapFile& file : covers_) {
+  for (const MapFile& file : files) {
     for (const Placement& placement : file.place(frame, points)) {
       Patch patch = file.read(placement.window, GRIORA_NearestNeighbour);
       require_world_cover(patch, file.name());

@@ -2,15 +2,18 @@
 #pragma once
 
 #include "host/terrain/landscape.hpp"
-#include "host/terrain/map_file.hpp"
+#include "host/terrain/service.hpp"
 
 namespace firn {
+
+/// It is named, or the heights are remote and no cover is given.
+bool uses_worldcover(const TerrainSources& sources);
 
 /// Cover files hold WorldCover's codes. Glacier files are polygons, or rasters in which any positive value is
 /// ice; if there are any, they alone say where the ice is.
 class CoverMap {
  public:
-  CoverMap(const TerrainSources& sources, const Context& context);
+  CoverMap(const TerrainSources& sources, LatLon origin, const Context& context);
 
   /// Each node's shares are counted from four points in its cell: codes are never interpolated.
   [[nodiscard]] std::vector<CoverShares> sample(const Frame& frame, const Grid& grid) const;
@@ -29,6 +32,7 @@ class CoverMap {
 
   int threads_;
   std::vector<MapFile> covers_;
+  std::shared_ptr<Service> worldcover_;  ///< beneath the files
   std::vector<MapFile> glacier_rasters_;
   std::vector<Outlines> glacier_outlines_;
 };

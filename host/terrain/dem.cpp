@@ -68,7 +68,8 @@ Dem::Dem(MapFile file, const std::string& z_unit)
 }
 
 bool Dem::is_small() const {
-  return static_cast<double>(file_.whole().columns) * file_.whole().rows <= most_cells_read_whole;
+  return !file_.is_remote() &&
+         static_cast<double>(file_.whole().columns) * file_.whole().rows <= most_cells_read_whole;
 }
 
 Dem::Mended Dem::read(const Window& window, GDALRIOResampleAlg thinning, const Context& context) const {

@@ -52,6 +52,20 @@ struct Box {
   }
 };
 
+/// The bounds of the nodes for whose index `wanted` holds.
+template <class Predicate>
+Box box_of_nodes(const Grid& grid, const Predicate& wanted) {
+  Box box_m;
+  for (int row = 0; row < grid.rows; ++row) {
+    int first = 0;
+    int last = grid.columns - 1;
+    while (first <= last && !wanted(row * grid.columns + first)) ++first;
+    while (first <= last && !wanted(row * grid.columns + last)) --last;
+    if (first <= last) box_m = box_m.with(grid.position_m(first, row)).with(grid.position_m(last, row));
+  }
+  return box_m;
+}
+
 /// The least grid that covers a box with nodes at multiples of `cell_m`.
 Grid grid_over(const Box& box_m, float cell_m);
 /// About that grid's number of nodes, which may be more than a Grid can hold.

@@ -9,6 +9,7 @@
 #include "host/terrain/cover_map.hpp"
 #include "host/terrain/demo.hpp"
 #include "host/terrain/resample.hpp"
+#include "host/terrain/service.hpp"
 
 namespace firn {
 namespace {
@@ -19,12 +20,13 @@ using Dems = std::vector<std::shared_ptr<Dem>>;
 constexpr float tier_ratio = 1.3F;
 
 Dems open_finest_first(const TerrainSources& sources, const Context& context) {
-  if (sources.dems.empty()) throw InputError("there is no terrain; give --dem FILE, or try --dem demo");
+  if (sources.dems.empty())
+    throw InputError("there is no terrain; give --dem FILE, 3dep or copernicus, or try --dem demo");
   Dems dems;
   for (const std::string& path : sources.dems) {
     if (path == demo_name) {
       for (MapFile& file : demo_heights(context)) dems.push_back(std::make_shared<Dem>(std::move(file), "m"));
-    } else {
+    } else if (std::ranges::count(all_services, path, &ServiceFacts::name) == 0) {
       dems.push_back(std::make_shared<Dem>(MapFile(path, "the DEM", sources.fallback_crs), sources.z_unit));
     }
   }
@@ -38,10 +40,62 @@ Dems open_finest_first(const TerrainSources& sources, const Context& context) {
   return dems;
 }
 
-Frame choose_frame(const MapFile& finest, std::optional<LatLon> focus) {
+/// Finest first. Lidar brings the 10 m grid, for its gaps.
+std::vector<const ServiceFacts*> services_in(const TerrainSources& sources) {
+  const auto is_named = [&](const ServiceFacts& facts) {
+    return std::ranges::count(sources.dems, facts.name) > 0;
+  };
+  std::vector<const ServiceFacts*> services;
+  for (const ServiceFacts* facts : all_services) {
+    if (is_named(*facts) || (facts == &usgs_service && is_named(lidar_service))) services.push_back(facts);
+  }
+  return services;
+}
+
+bool is_finer(const ServiceFacts& service, float file_cell_m) {
+  return tier_ratio * service.cell_m <= file_cell_m;
+}
+
+Frame choose_frame(const Dems& dems, const TerrainSources& sources, std::optional<LatLon> focus) {
   constexpr float largest_centred_cells = 2200;
-  return finest.aligned_frame(finest.radius_m() > largest_centred_cells * finest.cell_m() ? focus
-                                                                                          : std::nullopt);
+  const std::vector<const ServiceFacts*> services = services_in(sources);
+  if (!dems.empty()) {
+    const MapFile& finest = dems.front()->file();
+    if (services.empty() || !focus || !is_finer(*services.front(), finest.cell_m())) {
+      return finest.aligned_frame(finest.radius_m() > largest_centred_cells * finest.cell_m() ? focus
+                                                                                              : std::nullopt);
+    }
+  }
+  if (!focus)
+    throw InputError(fmt::format("--dem {} needs a place; give --look-at, --at, --subject or --bbox",
+                                 services.front()->name));
+  // Views of one peak share a frame, and so their snow and their downloads.
+  const auto snapped = [](double angle_deg) { return std::round(angle_deg * 50) / 50; };
+  return Frame({snapped(focus->lat_deg), snapped(focus->lon_deg)});
+}
+
+void add_services(const TerrainSources& sources, const Frame& frame, const Context& context,
+                  std::vector<Tier>& tiers) {
+  for (const ServiceFacts* facts : services_in(sources)) {
+    const auto coarser =
+        std::ranges::find_if(tiers, [&](const Tier& tier) { return is_finer(*facts, tier.cell_m); });
+    tiers.insert(coarser,
+                 {.cell_m = facts->cell_m,
+                  .bounds_m = Box::around({}, facts == &lidar_service ? service_core_m : Frame::reach_m),
+                  .service = open_service(*facts, frame.origin(), context)});
+  }
+}
+
+void sample_service(const Tier& tier, const Frame& frame, const Context& context, Raster& layer) {
+  for (const MapFile& tile : tier.service->tiles_over(frame, Box::of(layer.grid))) {
+    if (box_of_nodes(layer.grid, [&](int node) { return !is_known(layer.values[node]); })
+            .within(tile.bounds(frame))
+            .empty())
+      continue;
+    Dem dem(tile, "m");
+    dem.leave_voids_over(tier.largest_void_m2);
+    dem.sample_into(layer, frame, context);
+  }
 }
 
 std::vector<Tier> group_in_tiers(const Dems& dems, const Frame& frame, Report& report) {
@@ -60,19 +114,18 @@ std::vector<Tier> group_in_tiers(const Dems& dems, const Frame& frame, Report& r
     tier.dems.push_back(dem);
     tier.dem_bounds_m.push_back(bounds_m);
   }
-  if (tiers.empty())
-    throw InputError("no DEM lies near the scene; check --at and --look-at, which are LAT,LON");
   return tiers;
 }
 
 /// Real ground from a coarser file is better than a guess, for a void several of its cells across.
-void leave_large_voids_to_coarser(const std::vector<Tier>& tiers) {
+void leave_large_voids_to_coarser(std::vector<Tier>& tiers) {
   for (auto tier = tiers.begin(); tier != tiers.end(); ++tier) {
     const auto beneath = std::find_if(tier + 1, tiers.end(), [&](const Tier& coarser) {
       return length(coarser.bounds_m.with(tier->bounds_m).size()) <= length(coarser.bounds_m.size());
     });
     if (beneath == tiers.end()) continue;
-    for (const auto& dem : tier->dems) dem->leave_voids_over(square(4 * beneath->cell_m));
+    tier->largest_void_m2 = square(4 * beneath->cell_m);
+    for (const auto& dem : tier->dems) dem->leave_voids_over(tier->largest_void_m2);
   }
 }
 
@@ -98,16 +151,25 @@ Landscape::Landscape(const TerrainSources& sources, std::optional<LatLon> focus,
 Landscape::Landscape(Dems dems, const TerrainSources& sources, std::optional<LatLon> focus,
                      const Context& context)
     : context_(context),
-      frame_(choose_frame(dems.front()->file(), focus)),
+      frame_(choose_frame(dems, sources, focus)),
       tiers_(group_in_tiers(dems, frame_, context.report)),
-      cover_(std::make_shared<CoverMap>(sources, context)),
+      cover_(std::make_shared<CoverMap>(sources, frame_.origin(), context)),
       credits_(sources.credits) {
+  add_services(sources, frame_, context, tiers_);
+  if (tiers_.empty())
+    throw InputError("no DEM lies near the scene; check --at and --look-at, which are LAT,LON");
   leave_large_voids_to_coarser(tiers_);
+  const auto credit = [this](std::string_view text) {
+    if (std::ranges::count(credits_, text) == 0) credits_.emplace_back(text);
+  };
   for (const auto& dem : dems) {
-    const char* credit = dem->file().dataset().GetMetadataItem("TIFFTAG_COPYRIGHT");
-    if (credit != nullptr && std::ranges::count(credits_, credit) == 0) credits_.emplace_back(credit);
+    if (const char* text = dem->file().dataset().GetMetadataItem("TIFFTAG_COPYRIGHT")) credit(text);
   }
+  for (const ServiceFacts* service : services_in(sources)) credit(service->credit);
+  if (uses_worldcover(sources)) credit(worldcover_service.credit);
 }
+
+Box Tier::core_m() const { return service ? Box::around({}, service_core_m) : bounds_m; }
 
 Box Landscape::bounds_m() const {
   Box all;
@@ -124,6 +186,7 @@ Raster Landscape::heights_m(const Grid& grid) const {
     const std::optional<Grid> part = blend.part_for(tier.bounds_m, feather_m);
     if (!part) continue;
     Raster layer = unknown_raster(*part);
+    if (tier.service) sample_service(tier, frame_, context_, layer);
     for (std::size_t index = 0; index < tier.dems.size(); ++index) {
       if (!tier.dem_bounds_m[index].within(Box::of(*part)).empty())
         tier.dems[index]->sample_into(layer, frame_, context_);
@@ -154,11 +217,14 @@ Vec3 Landscape::highest_near(Vec2 position_m, float reach_m) const {
 
 Vec3 Landscape::summit() const {
   const Tier& finest = tiers_.front();
-  const float cell_m = std::max(finest.cell_m, length(finest.bounds_m.size()) / 1500);
-  const Vec3 rough = highest_node(heights_m(grid_over(finest.bounds_m, cell_m)), {}, infinity);
+  const float cell_m = std::max(finest.cell_m, length(finest.core_m().size()) / 1500);
+  const Vec3 rough = highest_node(heights_m(grid_over(finest.core_m(), cell_m)), {}, infinity);
   if (!is_known(rough.z)) {
-    throw InputError(
-        fmt::format("{} holds no known height; check its no-data value", finest.dems.front()->file().name()));
+    throw InputError(finest.service
+                         ? fmt::format("{} has no heights there; check the place, or try --dem copernicus",
+                                       finest.service->facts().name)
+                         : fmt::format("{} holds no known height; check its no-data value",
+                                       finest.dems.front()->file().name()));
   }
   return highest_near(horizontal(rough), 2 * cell_m);
 }

@@ -11,9 +11,10 @@ namespace firn {
 
 class Dem;
 class CoverMap;
+class Service;
 
 struct TerrainSources {
-  std::vector<std::string> dems;  ///< files, or "demo"
+  std::vector<std::string> dems;  ///< files, services, or "demo"
   std::string fallback_crs;       ///< for every input that has none
   std::string z_unit;
   std::vector<std::string> covers;
@@ -21,12 +22,19 @@ struct TerrainSources {
   std::vector<std::string> credits;
 };
 
-/// Files of about one resolution, which are joined edge to edge.
+/// Files of about one resolution, which are joined edge to edge; or one service.
 struct Tier {
   float cell_m = 0;
   Box bounds_m;
   std::vector<std::shared_ptr<Dem>> dems;
   std::vector<Box> dem_bounds_m;
+  std::shared_ptr<Service> service;
+  double largest_void_m2 = infinity;  ///< that is filled; a larger one is left to a coarser tier
+
+  /// Whether it goes on as far as any view.
+  [[nodiscard]] bool boundless() const { return service && bounds_m.high.x >= Frame::reach_m; }
+  /// Its bounds; or for a service, the square round the subject.
+  [[nodiscard]] Box core_m() const;
 };
 
 class Landscape {
@@ -48,7 +56,7 @@ class Landscape {
   [[nodiscard]] Vec3 highest_near(Vec2 position_m, float reach_m) const;
   /// The spacing of the finest tier that a box touches.
   [[nodiscard]] float cell_at(const Box& box_m) const;
-  /// The highest point of the finest tier.
+  /// The highest point of the finest tier's core.
   [[nodiscard]] Vec3 summit() const;
 
   /// As `complete_cover` takes it.

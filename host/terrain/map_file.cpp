@@ -32,8 +32,8 @@ std::array<double, 2> Placement::at(int column, int row) const {
 MapFile::MapFile(const std::string& path, const std::string& role, const std::string& fallback_crs)
     : MapFile(open_dataset(path, role, GDAL_OF_RASTER), role + " " + path, fallback_crs) {}
 
-MapFile::MapFile(Dataset dataset, std::string name, const std::string& fallback_crs)
-    : dataset_(std::move(dataset)), name_(std::move(name)) {
+MapFile::MapFile(Dataset dataset, std::string name, const std::string& fallback_crs, Reader remote)
+    : dataset_(std::move(dataset)), name_(std::move(name)), remote_(std::move(remote)) {
   require_one_map();
   crs_ = crs_or_fallback(dataset_->GetSpatialRef(), fallback_crs, name_);
   to_earth_ = make_transform(crs_, wgs84());
@@ -180,32 +180,38 @@ std::vector<Placement> MapFile::place(const Frame& frame, const Grid& grid) cons
   return placements;
 }
 
-Patch MapFile::read(const Window& window, GDALRIOResampleAlg thinning) const {
-  Patch patch{window, divide_up(window.columns, window.step), divide_up(window.rows, window.step)};
-  patch.values.resize(static_cast<std::size_t>(patch.columns) * patch.rows);
-  const auto read_band = [&](GDALRasterBand& band, void* values, GDALDataType type) {
-    GDALRasterIOExtraArg options;
-    INIT_RASTERIO_EXTRA_ARG(options);
-    options.eResampleAlg = thinning;
-    if (band.RasterIO(GF_Read, window.left, window.top, window.columns, window.rows, values, patch.columns,
-                      patch.rows, type, 0, 0, &options) != CE_None) {
-      throw InputError(fmt::format("{} is cut off or damaged ({}); fetch or export it again", name_,
-                                   CPLGetLastErrorMsg()));
-    }
-  };
-  GDALRasterBand& band = *dataset_->GetRasterBand(1);
-  read_band(band, patch.values.data(), GDT_Float32);
-  std::vector<std::uint8_t> valid(patch.values.size(), 1);
-  if ((band.GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA)) == 0)
-    read_band(*band.GetMaskBand(), valid.data(), GDT_Byte);
+CPLErr read_floats(GDALRasterBand& band, const Window& window, GDALRIOResampleAlg thinning, Patch& patch) {
+  GDALRasterIOExtraArg options;
+  INIT_RASTERIO_EXTRA_ARG(options);
+  options.eResampleAlg = thinning;
+  return band.RasterIO(GF_Read, window.left, window.top, window.columns, window.rows, patch.values.data(),
+                       patch.columns, patch.rows, GDT_Float32, 0, 0, &options);
+}
+
+void decode_values(GDALRasterBand& band, std::vector<float>& values) {
   int has_no_data = 0;
   const auto no_data = static_cast<float>(band.GetNoDataValue(&has_no_data));
   const double scale = band.GetScale();
   const double offset = band.GetOffset();
-  for (std::size_t index = 0; index < valid.size(); ++index) {
-    float& value = patch.values[index];
-    const bool missing = valid[index] == 0 || (has_no_data != 0 && value == no_data);
-    value = missing ? unknown : static_cast<float>(value * scale + offset);
+  for (float& value : values)
+    value = has_no_data != 0 && value == no_data ? unknown : static_cast<float>(value * scale + offset);
+}
+
+Patch MapFile::read(const Window& window, GDALRIOResampleAlg thinning) const {
+  if (remote_) return remote_(window, thinning);
+  const auto read_band = [&](GDALRasterBand& band) {
+    Patch patch{window, divide_up(window.columns, window.step), divide_up(window.rows, window.step)};
+    patch.values.resize(static_cast<std::size_t>(patch.columns) * patch.rows);
+    if (read_floats(band, window, thinning, patch) == CE_None) return patch;
+    throw InputError(
+        fmt::format("{} is cut off or damaged ({}); fetch or export it again", name_, CPLGetLastErrorMsg()));
+  };
+  GDALRasterBand& band = *dataset_->GetRasterBand(1);
+  Patch patch = read_band(band);
+  decode_values(band, patch.values);
+  if ((band.GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA)) == 0) {
+    std::ranges::transform(patch.values, read_band(*band.GetMaskBand()).values, patch.values.begin(),
+                           [](float value, float valid) { return valid > 0 ? value : unknown; });
   }
   return patch;
 }

@@ -40,11 +40,21 @@ struct Placement {
   [[nodiscard]] std::array<double, 2> at(int column, int row) const;
 };
 
+/// Fills a patch, which has its size already, from a window of a band.
+CPLErr read_floats(GDALRasterBand& band, const Window& window, GDALRIOResampleAlg thinning, Patch& patch);
+/// Applies a band's no-data value, scale and offset.
+void decode_values(GDALRasterBand& band, std::vector<float>& values);
+
 class MapFile {
  public:
+  using Reader = std::function<Patch(const Window&, GDALRIOResampleAlg)>;
+
   /// `role` names the file in errors, as in "the DEM".
   MapFile(const std::string& path, const std::string& role, const std::string& fallback_crs);
-  MapFile(Dataset dataset, std::string name, const std::string& fallback_crs);
+  /// With a reader, the dataset gives only the size and the place.
+  MapFile(Dataset dataset, std::string name, const std::string& fallback_crs, Reader remote = nullptr);
+
+  [[nodiscard]] bool is_remote() const { return remote_ != nullptr; }
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] GDALDataset& dataset() const { return *dataset_; }
@@ -76,8 +86,9 @@ class MapFile {
   void measure();
   [[nodiscard]] Window window_of(const Placement& placement, float cell_m) const;
 
-  Dataset dataset_;
+  std::shared_ptr<GDALDataset> dataset_;
   std::string name_;
+  Reader remote_;
   OGRSpatialReference crs_;
   std::array<double, 6> geotransform_{};
   std::array<double, 6> to_pixels_{};

@@ -17,7 +17,8 @@ std::string text_of(const OGRSpatialReference& crs) {
 }
 
 OGRSpatialReference metric_crs(const Landscape& land) {
-  const OGRSpatialReference& own = land.tiers().front().dems.front()->file().crs();
+  const Tier& finest = land.tiers().front();
+  const OGRSpatialReference own = finest.service ? wgs84() : finest.dems.front()->file().crs();
   const LatLon origin = land.frame().origin();
   // Mercator's metres are not true ones away from the equator.
   const char* projection = own.GetAttrValue("PROJECTION");
@@ -42,7 +43,7 @@ Box bounds_in(const Frame& frame, const GeoBox& box) {
 
 MapLayout layout_of_finest(const Landscape& land) {
   const Tier& finest = land.tiers().front();
-  if (finest.dems.size() > 1) return layout_over(land, finest.bounds_m, finest.cell_m);
+  if (finest.dems.size() != 1) return layout_over(land, finest.core_m(), finest.cell_m);
   const MapFile& file = finest.dems.front()->file();
   return {text_of(file.crs()), file.geotransform(), file.whole().columns, file.whole().rows};
 }

@@ -140,7 +140,8 @@ TEST_F(Render, RefusesWhatItCannotDraw) {
 }
 
 TEST_F(Render, HelpHasExamples) {
-  for (const std::string command : {"render", "snow", "fit", "possearch", "sheet", "info"}) {
+  for (const std::string command :
+       {"render", "snow", "fit", "possearch", "sheet", "fetch", "prune", "info"}) {
     EXPECT_THAT(firn("--help").out, HasSubstr(command));
     EXPECT_THAT(firn(command + " --help").out, HasSubstr("Examples:\n  firn " + command));
   }

@@ -1,0 +1,155 @@
+// firn fetch and firn prune, which fill and empty the cache.
+#include <fmt/core.h>
+
+#include "cuda/core/errors.hpp"
+#include "host/camera/view.hpp"
+#include "host/cli/command.hpp"
+#include "host/io/text.hpp"
+#include "host/photo/commons.hpp"
+#include "host/photo/photo.hpp"
+#include "sheets/provision.hpp"
+
+namespace firn::cli {
+namespace {
+
+/// Writes the photo, and a scene file that `firn fit` takes. Returns that scene.
+Settings fetch_photo(const Job& job, const Context& context, Outcome& outcome) {
+  const CommonsPhoto photo = look_up_photo(job.scene.fit.photo, context.network.settings);
+  const Path folder = job.out(Path(photo.file_name).stem());
+  const Path file = folder / photo.file_name;
+  require_writable(file);
+  job.report.tell(
+      fmt::format("{}: {:.1f} MB to fetch", photo.file_name, static_cast<double>(photo.bytes) / 1e6));
+  Json& json = outcome.json["photo"] = {{"file", file.string()},    {"bytes", photo.bytes},
+                                        {"page", photo.page_url},   {"author", photo.author},
+                                        {"licence", photo.licence}, {"licence_url", photo.licence_url}};
+  if (job.scene.run.dry_run) return {};
+  const std::string bytes = download_photo(photo, context.network.settings);
+  write_file(file, bytes);
+  const Exif exif = read_photo(file).exif;
+
+  Settings found = Settings().add("dem", "copernicus");
+  if (const std::optional<LatLon> camera = photo.camera ? photo.camera : exif.place) {
+    found.add("at", format_position({*camera}));
+    json.update({{"lat", camera->lat_deg}, {"lon", camera->lon_deg}});
+  } else {
+    job.report.note("neither Commons nor EXIF says where the camera stood; give firn fit an --at");
+  }
+  if (photo.heading_deg) json["heading"] = *photo.heading_deg;
+  if (photo.heading_deg) found.add("heading", fmt::format("{}", std::fmod(*photo.heading_deg, 360)));
+  // A page's date may correct a camera's clock, but only EXIF knows the zone.
+  if (const std::optional<CivilTime> time =
+          exif.time && (exif.time->zone_s || !photo.time || !photo.time->clock_s) ? exif.time : photo.time) {
+    found.add("time", json["time"] = format_time(*time));
+  }
+  Settings scene = found.under(job.settings.without_run()).add("photo", file).add("credit", photo.credit());
+  write_file(folder / "scene.toml", scene.toml());
+  write_file(folder / "photo.json", json_text(json));
+  outcome.json["scene"] = (folder / "scene.toml").string();
+  outcome.text = fmt::format("wrote {}\n{}\nnext: firn fit {}\n", file.string(), photo.credit(),
+                             shell_word(folder / "scene.toml"));
+  return job.settings.has("dem") && scene.has("at") ? scene : Settings();
+}
+
+void fetch_terrain(const std::function<void(const Context&)>& provision, const Job& job,
+                   const Context& context, Outcome& outcome) {
+  if (context.cache.folder().empty()) throw InputError("fetch fills the cache; leave out --no-cache");
+  Ledger& ledger = *context.network.ledger;
+  if (!context.network.settings.offline) {
+    Report quiet;
+    ledger.pretending = true;
+    try {
+      provision({context.backend, context.cache, quiet, context.network});
+    } catch (const InputError&) {
+      // Pretended heights can make a good view impossible. A real fault comes again below.
+      if (job.scene.run.dry_run && ledger.wanted.empty()) throw;
+    }
+    ledger.pretending = false;
+    job.report.tell(fmt::format("about {:.1f} MB to fetch into {}", ledger.wanted_bytes / 1e6,
+                                context.cache.folder().string()));
+  }
+  if (ledger.wanted_bytes > 0 || !ledger.unkept.empty())
+    require_writable(context.cache.folder() / "tiles/any");
+  if (!job.scene.run.dry_run) provision(context);
+  if (!ledger.unkept.empty())
+    throw std::runtime_error(
+        fmt::format("the cache {} could not take it all; free some space, or see --cache-dir",
+                    context.cache.folder().string()));
+  outcome.json.update({{"estimated_bytes", std::round(ledger.wanted_bytes)},
+                       {"fetched_bytes", std::round(ledger.fetched_bytes)},
+                       {"cache", context.cache.folder().string()}});
+  outcome.text += job.scene.run.dry_run
+                      ? fmt::format("about {:.1f} MB to fetch\n", ledger.wanted_bytes / 1e6)
+                      : fmt::format("fetched about {:.1f} MB; the job can now run with --offline\n",
+                                    ledger.fetched_bytes / 1e6);
+}
+
+/// 3DEP where it is complete, and Copernicus elsewhere.
+Settings with_default_dem(Settings settings, Report& report) {
+  const std::optional<LatLon> focus = focus_of(settings.scene());
+  if (settings.has("dem")) return settings;
+  if (!focus)
+    throw InputError("there is nothing to fetch; name a peak, a --bbox, a scene or sheet file, or a --photo");
+  const bool western_states =
+      focus->lat_deg > 32.5 && focus->lat_deg < 49 && focus->lon_deg > -125 && focus->lon_deg < -95;
+  const char* dem = western_states ? "3dep" : "copernicus";
+  report.note(fmt::format("no --dem was given, so it is {}", dem));
+  return settings.add("dem", dem);
+}
+
+Outcome run_fetch(const Job& job) {
+  const Context context = job.context();
+  Outcome outcome{{{"backend", context.backend.name()}}};
+  if (is_sheet(job.file, job.settings)) {
+    const SheetPlan plan = plan_sheet(job.file, job.flags);
+    fetch_terrain([&](const Context& with) { provision_sheet(plan, with); }, job, context, outcome);
+    return outcome;
+  }
+  const Settings scene = is_commons_title(job.scene.fit.photo) ? fetch_photo(job, context, outcome)
+                                                               : with_default_dem(job.settings, job.report);
+  if (scene.has("dem"))
+    fetch_terrain([&](const Context& with) { provision_scene(scene, with); }, job, context, outcome);
+  return outcome;
+}
+
+Outcome run_prune(const Job& job) {
+  if (!job.scene.run.keep_mb)
+    throw InputError("say how much of the cache to keep, such as --keep 500 for 500 MB, or --keep 0");
+  const Cache cache = job.cache();
+  const CacheUsage before = cache.usage();
+  cache.prune(static_cast<std::uintmax_t>(1e6 * *job.scene.run.keep_mb));
+  const CacheUsage after = cache.usage();
+  return {{{"removed_files", before.files - after.files},
+           {"removed_bytes", before.bytes - after.bytes},
+           {"cache", {{"dir", cache.folder().string()}, {"files", after.files}, {"bytes", after.bytes}}}},
+          fmt::format("removed {:.1f} MB from {}; {:.1f} MB are left\n",
+                      static_cast<double>(before.bytes - after.bytes) / 1e6, cache.folder().string(),
+                      static_cast<double>(after.bytes) / 1e6)};
+}
+
+}  // namespace
+
+Command fetch_command() {
+  return {"fetch",
+          "[PEAK | SCENE.toml | SHEET.toml]",
+          "Put a job's terrain in the cache, or get a photo from Wikimedia Commons.",
+          {"Terrain", "Camera", "Picture", "Map", "Fit", "Search", sheet_group, run_group},
+          "  firn fetch rainier --dem 3dep\n"
+          "  firn fetch --dem copernicus --bbox 7.55,45.90,7.75,46.05\n"
+          "  firn fetch configs/sheets/cascades.toml --dry-run\n"
+          "  firn fetch --photo \"File:TITLE.jpg\" --contact ADDRESS --out photo\n",
+          run_fetch,
+          false,
+          common_settings};
+}
+
+Command prune_command() {
+  return {"prune",
+          "",
+          "Shrink the cache, oldest entries first.",
+          {"Cache", run_group},
+          "  firn prune --keep 500\n  firn prune --keep 0 --cache-dir /scratch/firn\n",
+          run_prune};
+}
+
+}  // namespace firn::cli

@@ -1,0 +1,276 @@
+#include "host/terrain/remote_tile.hpp"
+
+#include <fmt/core.h>
+
+#include "host/io/http.hpp"
+#include "host/io/json.hpp"
+#include "host/io/text.hpp"
+
+namespace firn {
+namespace {
+
+/// The full image, or an overview.
+struct Level {
+  int columns;
+  int rows;
+  int block_px;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Level, columns, rows, block_px)
+
+/// All that is needed to use a tile's blocks without the server.
+struct Header {
+  double bytes;
+  std::string crs;
+  std::array<double, 6> geotransform;
+  std::vector<Level> levels;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Header, bytes, crs, geotransform, levels)
+
+GDALRasterBand& band_at(GDALDataset& dataset, int level) {
+  return level == 0 ? *dataset.GetRasterBand(1) : *dataset.GetRasterBand(1)->GetOverview(level - 1);
+}
+
+/// After a broken transfer GDAL may only warn, and go on with a part of the file.
+void without_complaint(const std::function<void()>& work) {
+  std::string complaint;
+  const auto listen = [](CPLErr kind, CPLErrorNum, const char* text) {
+    auto& first = *static_cast<std::string*>(CPLGetErrorHandlerUserData());
+    if (first.empty() &&
+        (kind >= CE_Failure || (kind == CE_Warning && lower_case(text).find("error") != std::string::npos)))
+      first = text;
+  };
+  const CPLErrorHandlerPusher listener(listen, &complaint);
+  work();
+  if (!complaint.empty()) throw PassingFault(complaint);
+}
+
+class RemoteTile {
+ public:
+  RemoteTile(Remote remote, Context context) : remote_(std::move(remote)), context_(std::move(context)) {}
+
+  /// False if there is no such file.
+  bool load_header() {
+    const std::optional<std::string> text = recall_or_ask(remote_, context_, [this] {
+      std::optional<std::string> found;
+      with_retries(remote_.url, context_.network.settings, [&] { found = connect(); });
+      return found;
+    });
+    if (!text) return false;
+    header_text_ = *text;
+    header_ = nlohmann::json::parse(*text);
+    return true;
+  }
+
+  /// A dataset that says where the tile lies, and holds no pixels.
+  [[nodiscard]] Dataset outline() {
+    start_gdal();
+    const Level full = header_.levels.front();
+    Dataset dataset(GetGDALDriverManager()->GetDriverByName("VRT")->Create("", full.columns, full.rows, 1,
+                                                                           GDT_Float32, nullptr));
+    dataset->SetProjection(header_.crs.c_str());
+    dataset->SetGeoTransform(header_.geotransform.data());
+    return dataset;
+  }
+
+  /// The patch's window is the wanted one, moved out to whole pixels of the overview.
+  Patch read(const Window& wanted, GDALRIOResampleAlg thinning) {
+    constexpr double most_pixels = 200e6;
+    const Level full = header_.levels.front();
+    int level = 0;
+    while (level + 1 < std::ssize(header_.levels) &&
+           full.columns <= 1.05 * wanted.step * header_.levels[level + 1].columns)
+      ++level;
+    const double across = 1.0 * full.columns / header_.levels[level].columns;
+    const double down = 1.0 * full.rows / header_.levels[level].rows;
+    const auto left = static_cast<int>(wanted.left / across);
+    const auto top = static_cast<int>(wanted.top / down);
+    const Window part{left, top,
+                      static_cast<int>(std::ceil((wanted.left + wanted.columns) / across - 1e-6)) - left,
+                      static_cast<int>(std::ceil((wanted.top + wanted.rows) / down - 1e-6)) - top};
+    if (1.0 * part.columns * part.rows > most_pixels)
+      throw std::runtime_error(fmt::format("{} has too few overviews; add them with gdaladdo", remote_.url));
+    const auto whole = [](double value) { return static_cast<int>(std::lround(value)); };
+    const int further = std::max(1, whole(wanted.step / across));
+    Patch patch{{whole(left * across), whole(top * down), whole(part.columns * across),
+                 whole(part.rows * down), wanted.step},
+                divide_up(part.columns, further),
+                divide_up(part.rows, further),
+                assemble(level, part)};
+    if (further == 1) return patch;
+    const std::vector<float> values =
+        std::exchange(patch.values, std::vector<float>(static_cast<std::size_t>(patch.columns) * patch.rows));
+    const Dataset source = memory_dataset(part.columns, part.rows, 0, GDT_Float32);
+    add_float_band(*source, "", values);
+    require_gdal(read_floats(*source->GetRasterBand(1), {0, 0, part.columns, part.rows}, thinning, patch));
+    return patch;
+  }
+
+ private:
+  /// Opens the file, and returns its header.
+  std::optional<std::string> connect() {
+    const std::optional<double> bytes = remote_size_bytes(remote_.url);
+    if (!bytes) return std::nullopt;
+    const std::string path = "/vsicurl/" + remote_.url;
+    VSICurlClearCache();  // or GDAL would remember a failure as a file that does not exist
+    Header header{*bytes};
+    Dataset dataset;
+    without_complaint([&] {
+      dataset.reset(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR,
+                                      std::array<const char*, 2>{"GTiff"}.data()));
+      if (!dataset) return;
+      header.crs = dataset->GetProjectionRef();
+      dataset->GetGeoTransform(header.geotransform.data());
+      for (int level = 0; level <= dataset->GetRasterBand(1)->GetOverviewCount(); ++level) {
+        GDALRasterBand& band = band_at(*dataset, level);
+        int block_columns = 0;
+        int block_rows = 0;
+        band.GetBlockSize(&block_columns, &block_rows);
+        header.levels.push_back({band.GetXSize(), band.GetYSize(),
+                                 block_columns == block_rows ? std::clamp(block_rows, 256, 2048) : 512});
+      }
+    });
+    if (header.crs.empty()) throw PassingFault("it is not a GeoTIFF with a CRS");
+    dataset_ = std::move(dataset);
+    return nlohmann::json(header).dump();
+  }
+
+  void reconnect() {
+    const std::optional<std::string> text = connect();
+    if (!text) throw PassingFault("HTTP 404");
+    // The CRS's wording varies with GDAL's version.
+    const Header now = nlohmann::json::parse(*text);
+    if (now.bytes == header_.bytes && now.geotransform == header_.geotransform &&
+        now.levels.size() == header_.levels.size())
+      return;
+    revise(remote_, *text, context_);
+    dataset_.reset();
+    throw std::runtime_error(fmt::format(
+        "{} has changed on the server since parts of it were cached; run again, to use the new one",
+        remote_.title));
+  }
+
+  [[nodiscard]] Window pixels_of(int level, int row, int first, int end) const {
+    const Level& size = header_.levels[level];
+    return {first * size.block_px, row * size.block_px,
+            std::min(end * size.block_px, size.columns) - first * size.block_px,
+            std::min(size.block_px, size.rows - row * size.block_px)};
+  }
+
+  [[nodiscard]] double bytes_of(const Window& window) const {
+    double pixels = 0;
+    for (const Level& level : header_.levels) pixels += 1.0 * level.columns * level.rows;
+    return header_.bytes * window.columns * window.rows / pixels;
+  }
+
+  /// It holds the header's digest, so that two versions of a tile never mix.
+  [[nodiscard]] std::string entry_of(int level, int row, int column) const {
+    return fmt::format("{}.{}/{}-{}-{}", remote_.entry, Digest().add_text(header_text_).hex().substr(0, 8),
+                       level, row, column);
+  }
+
+  /// Blocks side by side come in one request. Each is kept as deflated floats, with NaN for no data.
+  std::vector<std::string> download(int level, int row, int first, int end) {
+    require_network("a part of " + remote_.title, context_);
+    const Window window = pixels_of(level, row, first, end);
+    Patch strip{window, window.columns, window.rows,
+                std::vector<float>(static_cast<std::size_t>(window.columns) * window.rows)};
+    with_retries(remote_.url, context_.network.settings, [&] {
+      if (!dataset_) reconnect();
+      Dataset dataset = std::move(dataset_);  // one that has failed is not used again
+      without_complaint([&] {
+        if (read_floats(band_at(*dataset, level), window, GRIORA_NearestNeighbour, strip) != CE_None)
+          CPLError(CE_Failure, CPLE_FileIO, "a block is cut off");
+      });
+      dataset->FlushCache(false);
+      dataset_ = std::move(dataset);
+    });
+    decode_values(*dataset_->GetRasterBand(1), strip.values);
+    std::vector<std::string> blocks;
+    for (int column = first; column < end; ++column) {
+      const Window block = pixels_of(level, row, column, column + 1);
+      std::vector<float> values(static_cast<std::size_t>(block.columns) * block.rows);
+      copy_overlap(strip.values, window, values, block);
+      std::size_t size = 0;
+      const std::unique_ptr<void, decltype(&VSIFree)> bytes(
+          CPLZLibDeflate(values.data(), values.size() * sizeof(float), 1, nullptr, 0, &size), VSIFree);
+      keep_download(entry_of(level, row, column),
+                    blocks.emplace_back(static_cast<const char*>(bytes.get()), size), context_);
+    }
+    Ledger& ledger = *context_.network.ledger;
+    ledger.fetched_bytes += bytes_of(window);
+    context_.report.count(static_cast<int>(ledger.fetched_bytes / 1e6),
+                          static_cast<int>(ledger.wanted_bytes / 1e6), "MB fetched");
+    return blocks;
+  }
+
+  /// A pretended block is empty.
+  std::vector<std::string> row_of_blocks(int level, int row, int first, int end) {
+    Ledger& ledger = *context_.network.ledger;
+    std::vector<std::string> blocks;
+    for (int column = first; column < end; ++column)
+      blocks.push_back(recall_download(entry_of(level, row, column), context_).value_or(""));
+    for (int column = first; column < end; ++column) {
+      if (!blocks[column - first].empty()) continue;
+      if (ledger.pretending) {
+        if (ledger.wanted.insert(entry_of(level, row, column)).second)
+          ledger.wanted_bytes += bytes_of(pixels_of(level, row, column, column + 1));
+        continue;
+      }
+      int past = column;
+      while (past < end && blocks[past - first].empty()) ++past;
+      std::ranges::move(download(level, row, column, past), blocks.begin() + (column - first));
+    }
+    return blocks;
+  }
+
+  std::vector<float> assemble(int level, const Window& part) {
+    constexpr float pretended = 10;  // a height, and a class of WorldCover
+    const int block_px = header_.levels[level].block_px;
+    std::vector<float> values(static_cast<std::size_t>(part.columns) * part.rows);
+    for (int row = part.top / block_px; row * block_px < part.top + part.rows; ++row) {
+      int column = part.left / block_px;
+      for (const std::string& bytes :
+           row_of_blocks(level, row, column, divide_up(part.left + part.columns, block_px))) {
+        const Window block = pixels_of(level, row, column, column + 1);
+        std::vector<float> inflated(static_cast<std::size_t>(block.columns) * block.rows, pretended);
+        if (!bytes.empty() && CPLZLibInflate(bytes.data(), bytes.size(), inflated.data(),
+                                             inflated.size() * sizeof(float), nullptr) == nullptr) {
+          throw std::runtime_error(fmt::format(
+              "the cache's copy of {} cannot be read; empty it with firn prune --keep 0", remote_.title));
+        }
+        copy_overlap(inflated, block, values, part);
+        ++column;
+      }
+    }
+    return values;
+  }
+
+  static void copy_overlap(const std::vector<float>& from, const Window& source, std::vector<float>& to,
+                           const Window& target) {
+    const int left = std::max(source.left, target.left);
+    const int count = std::min(source.left + source.columns, target.left + target.columns) - left;
+    for (int y = std::max(source.top, target.top);
+         y < std::min(source.top + source.rows, target.top + target.rows); ++y) {
+      std::copy_n(&from[(y - source.top) * source.columns + left - source.left], count,
+                  &to[(y - target.top) * target.columns + left - target.left]);
+    }
+  }
+
+  Remote remote_;
+  Context context_;
+  std::string header_text_;
+  Header header_{};
+  Dataset dataset_;  ///< open only once something was missing
+};
+
+}  // namespace
+
+std::optional<MapFile> open_remote_tile(const Remote& remote, const Context& context) {
+  const auto tile = std::make_shared<RemoteTile>(remote, context);
+  if (!tile->load_header()) return std::nullopt;
+  return MapFile(
+      tile->outline(), remote.title, "",
+      [tile](const Window& window, GDALRIOResampleAlg thinning) { return tile->read(window, thinning); });
+}
+
+}  // namespace firn
