@@ -27,7 +27,7 @@ struct NetworkSettings {
   std::string contact;
 };
 
-/// Sizes are estimated from each file's mean bytes for a pixel.
+/// Sizes are those of tiles' blocks, without their headers.
 struct Ledger {
   bool pretending = false;  ///< blocks that the cache lacks are counted, and read as level ground
   std::set<std::string> wanted;

@@ -14,8 +14,9 @@ struct Level {
   int columns;
   int rows;
   int block_px;
+  std::vector<double> block_bytes;  ///< on the server, row by row
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Level, columns, rows, block_px)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Level, columns, rows, block_px, block_bytes)
 
 /// All that is needed to use a tile's blocks without the server.
 struct Header {
@@ -28,6 +29,26 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Header, bytes, crs, geotransform, levels)
 
 GDALRasterBand& band_at(GDALDataset& dataset, int level) {
   return level == 0 ? *dataset.GetRasterBand(1) : *dataset.GetRasterBand(1)->GetOverview(level - 1);
+}
+
+/// Its blocks are the file's own, unless those are strips or tiny.
+Level describe_level(GDALRasterBand& band) {
+  int own_columns = 0;
+  int own_rows = 0;
+  band.GetBlockSize(&own_columns, &own_rows);
+  Level level{band.GetXSize(), band.GetYSize(),
+              own_columns == own_rows ? std::clamp(own_rows, 256, 2048) : 512};
+  const int across = divide_up(level.columns, level.block_px);
+  level.block_bytes.resize(static_cast<std::size_t>(across) * divide_up(level.rows, level.block_px));
+  for (int y = 0; y < level.rows; y += own_rows) {
+    for (int x = 0; x < level.columns; x += own_columns) {
+      const char* bytes = band.GetMetadataItem(
+          fmt::format("BLOCK_SIZE_{}_{}", x / own_columns, y / own_rows).c_str(), "TIFF");
+      level.block_bytes[y / level.block_px * across + x / level.block_px] +=
+          bytes == nullptr ? 0 : CPLAtof(bytes);
+    }
+  }
+  return level;
 }
 
 /// After a broken transfer GDAL may only warn, and go on with a part of the file.
@@ -56,7 +77,7 @@ class RemoteTile {
       return found;
     });
     if (!text) return false;
-    header_text_ = *text;
+    version_ = Digest().add_text(*text).hex().substr(0, 8);
     header_ = nlohmann::json::parse(*text);
     return true;
   }
@@ -64,7 +85,7 @@ class RemoteTile {
   /// A dataset that says where the tile lies, and holds no pixels.
   [[nodiscard]] Dataset outline() {
     start_gdal();
-    const Level full = header_.levels.front();
+    const Level& full = header_.levels.front();
     Dataset dataset(GetGDALDriverManager()->GetDriverByName("VRT")->Create("", full.columns, full.rows, 1,
                                                                            GDT_Float32, nullptr));
     dataset->SetProjection(header_.crs.c_str());
@@ -75,7 +96,7 @@ class RemoteTile {
   /// The patch's window is the wanted one, moved out to whole pixels of the overview.
   Patch read(const Window& wanted, GDALRIOResampleAlg thinning) {
     constexpr double most_pixels = 200e6;
-    const Level full = header_.levels.front();
+    const Level& full = header_.levels.front();
     int level = 0;
     while (level + 1 < std::ssize(header_.levels) &&
            full.columns <= 1.05 * wanted.step * header_.levels[level + 1].columns)
@@ -120,14 +141,8 @@ class RemoteTile {
       if (!dataset) return;
       header.crs = dataset->GetProjectionRef();
       dataset->GetGeoTransform(header.geotransform.data());
-      for (int level = 0; level <= dataset->GetRasterBand(1)->GetOverviewCount(); ++level) {
-        GDALRasterBand& band = band_at(*dataset, level);
-        int block_columns = 0;
-        int block_rows = 0;
-        band.GetBlockSize(&block_columns, &block_rows);
-        header.levels.push_back({band.GetXSize(), band.GetYSize(),
-                                 block_columns == block_rows ? std::clamp(block_rows, 256, 2048) : 512});
-      }
+      for (int level = 0; level <= dataset->GetRasterBand(1)->GetOverviewCount(); ++level)
+        header.levels.push_back(describe_level(band_at(*dataset, level)));
     });
     if (header.crs.empty()) throw PassingFault("it is not a GeoTIFF with a CRS");
     dataset_ = std::move(dataset);
@@ -156,16 +171,14 @@ class RemoteTile {
             std::min(size.block_px, size.rows - row * size.block_px)};
   }
 
-  [[nodiscard]] double bytes_of(const Window& window) const {
-    double pixels = 0;
-    for (const Level& level : header_.levels) pixels += 1.0 * level.columns * level.rows;
-    return header_.bytes * window.columns * window.rows / pixels;
+  [[nodiscard]] double bytes_of(int level, int row, int column) const {
+    const Level& size = header_.levels[level];
+    return size.block_bytes[row * divide_up(size.columns, size.block_px) + column];
   }
 
-  /// It holds the header's digest, so that two versions of a tile never mix.
+  /// Two versions of a tile never mix.
   [[nodiscard]] std::string entry_of(int level, int row, int column) const {
-    return fmt::format("{}.{}/{}-{}-{}", remote_.entry, Digest().add_text(header_text_).hex().substr(0, 8),
-                       level, row, column);
+    return fmt::format("{}.{}/{}-{}-{}", remote_.entry, version_, level, row, column);
   }
 
   /// Blocks side by side come in one request. Each is kept as deflated floats, with NaN for no data.
@@ -185,8 +198,10 @@ class RemoteTile {
       dataset_ = std::move(dataset);
     });
     decode_values(*dataset_->GetRasterBand(1), strip.values);
+    Ledger& ledger = *context_.network.ledger;
     std::vector<std::string> blocks;
     for (int column = first; column < end; ++column) {
+      ledger.fetched_bytes += bytes_of(level, row, column);
       const Window block = pixels_of(level, row, column, column + 1);
       std::vector<float> values(static_cast<std::size_t>(block.columns) * block.rows);
       copy_overlap(strip.values, window, values, block);
@@ -196,8 +211,6 @@ class RemoteTile {
       keep_download(entry_of(level, row, column),
                     blocks.emplace_back(static_cast<const char*>(bytes.get()), size), context_);
     }
-    Ledger& ledger = *context_.network.ledger;
-    ledger.fetched_bytes += bytes_of(window);
     context_.report.count(static_cast<int>(ledger.fetched_bytes / 1e6),
                           static_cast<int>(ledger.wanted_bytes / 1e6), "MB fetched");
     return blocks;
@@ -213,7 +226,7 @@ class RemoteTile {
       if (!blocks[column - first].empty()) continue;
       if (ledger.pretending) {
         if (ledger.wanted.insert(entry_of(level, row, column)).second)
-          ledger.wanted_bytes += bytes_of(pixels_of(level, row, column, column + 1));
+          ledger.wanted_bytes += bytes_of(level, row, column);
         continue;
       }
       int past = column;
@@ -258,7 +271,7 @@ class RemoteTile {
 
   Remote remote_;
   Context context_;
-  std::string header_text_;
+  std::string version_;  ///< a digest of the header
   Header header_{};
   Dataset dataset_;  ///< open only once something was missing
 };

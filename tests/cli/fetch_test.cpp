@@ -11,21 +11,29 @@ namespace {
 void cut_usgs_tile(int north, int west, int cells) {
   const double overlap = 6.0 / cells;
   Mirror::cut_tile(
-      {"data/rainier/puget_160m.tif", "data/rainier/rainier_30m.tif"},
+      {"data/rainier/puget_160m.tif", "data/awkward/N46W122.hgt", "data/rainier/rainier_30m.tif"},
       Mirror::usgs_tile(fmt::format("n{}w{}", north, -west)),
       fmt::format(
           "-t_srs EPSG:4269 -ot Float32 -dstnodata -999999 -r bilinear -te {0} {1} {2} {3} -ts {4} {4}",
           west - overlap, north - 1 - overlap, west + 1 + overlap, north + overlap, cells + 12));
 }
 
-TEST_F(RealData, AFetchedSheetRunsOfflineFromAMovedCacheOnFiveRanks) {
+class Fetching : public RealData {
+ protected:
+  /// Ice round the summit, and forest elsewhere.
+  static void cut_cover_tile() {
+    write_dem("codes.tif", {[](Vec2 at_m) { return length(at_m) < 4000 ? 70.0F : 10.0F; },
+                            {46.85, -121.76},
+                            "EPSG:4326",
+                            0.002,
+                            600});
+    Mirror::cut_tile({"codes.tif"}, Mirror::worldcover_tile("N45W123"), "-ot Byte -dstnodata 0");
+  }
+};
+
+TEST_F(Fetching, AFetchedSheetRunsOfflineFromAMovedCacheOnFiveRanks) {
   for (const int tile : {0, 1, 2, 3}) cut_usgs_tile(47 + tile / 2, -123 + tile % 2, tile == 1 ? 3600 : 1200);
-  write_dem("codes.tif", {[](Vec2 at_m) { return length(at_m) < 4000 ? 70.0F : 10.0F; },
-                          {46.85, -121.76},
-                          "EPSG:4326",
-                          0.002,
-                          600});
-  Mirror::cut_tile({"codes.tif"}, Mirror::worldcover_tile("N45W123"), "-ot Byte -dstnodata 0");
+  cut_cover_tile();
   const std::string sheet =
       "\"" + (configs_folder() / "sheets/rainier.toml").string() +
       "\" --size 150x100 --distances 20,80 --seasons september --lights clear-noon,alpenglow";
@@ -34,6 +42,7 @@ TEST_F(RealData, AFetchedSheetRunsOfflineFromAMovedCacheOnFiveRanks) {
   const std::size_t before = mirror.bytes;
   const Json fetched = succeed("fetch " + sheet + mirror.flags());
   const auto moved = static_cast<double>(mirror.bytes - before);
+  fmt::print("{} bytes estimated, {} moved\n", fetched["estimated_bytes"].dump(), moved);
   EXPECT_NEAR(fetched["estimated_bytes"].get<double>(), moved, 0.3 * moved);
   const int asked = mirror.requests;
   EXPECT_EQ(succeed("fetch " + sheet + mirror.flags())["fetched_bytes"], 0);
@@ -45,7 +54,7 @@ TEST_F(RealData, AFetchedSheetRunsOfflineFromAMovedCacheOnFiveRanks) {
   EXPECT_EQ(read_file("offline/sheet.png"), read_file("online/sheet.png"));
 }
 
-TEST_F(RealData, AFetchedPeakIsSeenOfflineFromItsViewpoints) {
+TEST_F(Fetching, AFetchedPeakIsSeenOfflineFromItsViewpoints) {
   for (const int tile : {0, 1, 2, 3}) cut_usgs_tile(47 + tile / 2, -123 + tile % 2, 1200);
   const Mirror mirror;
   succeed("fetch Rainier" + mirror.flags());
@@ -58,8 +67,9 @@ TEST_F(RealData, AFetchedPeakIsSeenOfflineFromItsViewpoints) {
               4392, 25);
 }
 
-TEST_F(RealData, ABoxOfTwentyKilometresMovesUnderATenthOfItsTileAndOnlyOnce) {
+TEST_F(Fetching, ABoxOfTwentyKilometresMovesUnderATenthOfItsTileAndOnlyOnce) {
   cut_usgs_tile(47, -122, 10'800);
+  cut_cover_tile();
   const Mirror mirror;
   const std::string box = " --dem 3dep --bbox -121.892,46.763,-121.629,46.943";
   succeed("fetch" + box + mirror.flags());

@@ -132,8 +132,8 @@ void Workspace::translate(const Path& from, const Path& to, const std::string& o
       GDALTranslateOptionsNew(CPLStringList(CSLTokenizeString(options.c_str())).List(), nullptr),
       GDALTranslateOptionsFree);
   std::filesystem::create_directories(absolute(to).parent_path());
-  const Dataset copy(GDALDataset::FromHandle(
-      GDALTranslate(to.c_str(), open_dataset(from, "", GDAL_OF_RASTER).get(), parsed.get(), nullptr)));
+  const Dataset source = open_dataset(from, "", GDAL_OF_RASTER);
+  const Dataset copy(GDALDataset::FromHandle(GDALTranslate(to.c_str(), source.get(), parsed.get(), nullptr)));
   require_gdal(copy ? CE_None : CE_Failure);
 }
 
