@@ -16,6 +16,7 @@ dependencies:
   - nlohmann_json
   - fmt
   - xxhash
+  - lcms2
   - libexif
   - libtiff
   - cairo

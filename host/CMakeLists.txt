@@ -7,7 +7,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(cxxopts REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(host_libraries REQUIRED IMPORTED_TARGET GLOBAL libxxhash libexif libtiff-4 cairo)
+pkg_check_modules(host_libraries REQUIRED IMPORTED_TARGET GLOBAL libxxhash libexif libtiff-4 lcms2 cairo)
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER host_sources EXCLUDE REGEX "/host/cli/[^/]*$")

@@ -26,7 +26,7 @@ struct Painted {
 /// It holds one site and one winter, so its memory does not grow with the sheet.
 class Studio {
  public:
-  explicit Studio(const Context& context) : context_(context) {}
+  explicit Studio(Context context) : context_(std::move(context)) {}
 
   std::string work(const Order& order);
 

@@ -18,8 +18,11 @@ bool snow_accuracy(const Trial& trial) {
   for (const char* file : {"rainier/rainier_30m.tif", "lidar/trento_2m.tif", "lidar/tirol_5m.tif"}) {
     const Landscape land = open_landscape(trial.settings({{"dem", file}}).scene(), trial.context);
     const Terrain terrain = make_terrain(backend, {land.heights_m(snow_grids(land).front())});
-    const Buffer<float> fallen_m = snowfall(backend, terrain, wind_shelter(backend, terrain, model), model);
-    const Buffer<float> hold_m = holding_depth(backend, terrain, model);
+    const Hollows hollows = find_hollows(backend, terrain, model);
+    const Buffer<float> fallen_m =
+        snowfall(backend, terrain,
+                 snow_catch(backend, terrain, wind_shelter(backend, terrain, model), hollows, model), model);
+    const Buffer<float> hold_m = hold_snow(backend, terrain, hollows, model).depth_m;
     const RoutedSnow routed = route_snow(backend, terrain, fallen_m, hold_m, model);
     const Values sorted_m =
         reference::route_snow({terrain, backend.threads}, fallen_m.read(), hold_m.read(), model).depth_m;
@@ -47,7 +50,18 @@ bool snow_speed(const Trial& trial) {
   const double reference_s = median_seconds(1, [&] { reference::prepare_snow(plain, {}, suns); });
   fmt::print("prepare on Rainier, 2000 x 2000 cells of 10 m: {:.2f} s, reference {:.1f} s, ratio {:.1f}\n",
              kernel_s, reference_s, reference_s / kernel_s);
-  return reference_s >= 5 * kernel_s;
+  const PreparedSnow winter = prepare_snow(backend, terrain, {}, suns);
+  const Buffer<CoverShares> cover(backend, std::vector<CoverShares>(terrain.height_m.size()));
+  const Buffer<Sightings> seen(backend, std::vector<Sightings>(cover.size(), {1, 1}));
+  std::vector<Season> seasons;
+  std::vector<float> snowlines_m;
+  for (int step = 0; step < 100; ++step) seasons.push_back({snowlines_m.emplace_back(1000 + 30 * step)});
+  const double sweep_s = median_seconds(3, [&] {
+    score_thresholds(backend, melt_out_snowlines(backend, terrain, winter, cover, {}, {}, seasons), seen,
+                     snowlines_m);
+  });
+  fmt::print("scoring 100 snowlines there: {:.2f} s, {:.2f} of a prepare\n", sweep_s, sweep_s / kernel_s);
+  return reference_s >= 5 * kernel_s && sweep_s < kernel_s;
 }
 
 }  // namespace firn::bench

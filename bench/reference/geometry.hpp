@@ -45,6 +45,8 @@ inline Triple local_sun(Triple sun, Triple offset_m) {
                    (1 / radius_m);
 }
 
+Triple exposed(const Film& film, Triple radiance);
+
 /// Turns image points into directions, by rolling, pitching and turning in that order.
 class Lens {
  public:
@@ -99,6 +101,11 @@ Triple normal_at(const Land& land, const Grid& grid, double column, double row, 
 
 inline double slope_deg_at(const Land& land, const Grid& grid, int column, int row) {
   return degrees(std::acos(normal_at(land, grid, column, row).z));
+}
+
+inline double accumulation_m(const SnowModel& model, double height_m) {
+  return std::clamp<double>((height_m - model.accumulation_base_m) * model.accumulation_per_m, 0,
+                            model.accumulation_cap_m);
 }
 
 template <class Work>

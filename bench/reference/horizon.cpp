@@ -49,35 +49,42 @@ Values horizon_tangents(const Land& land, double bearing_rad) {
 Exposure expose_to_sky(const Land& land, const std::vector<SunSample>& suns, int bearings) {
   struct Sector {
     Triple towards;
-    std::vector<std::pair<double, Triple>> suns;  // elevation, and direction × weight
+    std::vector<std::pair<SunSample, Triple>> suns;  // with direction × weight
   };
   std::vector<Sector> sectors(bearings);
   for (int sector = 0; sector < bearings; ++sector)
     sectors[sector].towards = pointing(radians(360.0 * sector / bearings), 0);
   double on_flat = 0;
+  double on_flat_in_spring = 1e-30;
   for (const SunSample& sun : suns) {
     const Triple light = pointing(sun.bearing_rad, sun.elevation_rad) * sun.weight;
     std::ranges::max_element(sectors, {}, [&](const Sector& sector) {
       return sector.towards.dot(light);
-    })->suns.emplace_back(sun.elevation_rad, light);
+    })->suns.emplace_back(sun, light);
+    if (sun.in_spring) on_flat_in_spring += light.z;
     on_flat += light.z;
   }
-  Exposure exposure{Values(land.height_m.size()), Values(land.height_m.size())};
+  const Values zeros(land.height_m.size());
+  Exposure exposure{zeros, zeros, zeros};
   for_each_node(land, [&](const Grid& grid, int column, int row, int index) {
     const Triple normal = normal_at(land, grid, column, row);
     double direct = 0;
+    double in_spring = 0;
     double diffuse = 0;
     for (const Sector& sector : sectors) {
       const double horizon = std::atan(std::max({0.0, slope_towards(normal, sector.towards),
                                                  horizon_tangent(land, grid, column, row, sector.towards)}));
-      for (const auto& [elevation, light] : sector.suns) {
-        if (elevation > horizon) direct += std::max(0.0, normal.dot(light));
+      for (const auto& [sun, light] : sector.suns) {
+        const double caught = sun.elevation_rad > horizon ? std::max(0.0, normal.dot(light)) : 0;
+        direct += caught;
+        if (sun.in_spring) in_spring += caught;
       }
       const double zenith = radians(90) - horizon;
       diffuse += normal.z * std::sin(zenith) * std::sin(zenith) +
                  normal.dot(sector.towards) * (zenith - std::sin(2 * zenith) / 2);
     }
     exposure.insolation[index] = static_cast<float>(direct / on_flat);
+    exposure.spring_insolation[index] = static_cast<float>(in_spring / on_flat_in_spring);
     exposure.sky_view[index] = static_cast<float>(diffuse / bearings);
   });
   return exposure;

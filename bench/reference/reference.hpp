@@ -2,12 +2,15 @@
 // kernels' settings structures and none of their code.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "cuda/cast/gbuffer.hpp"
 #include "cuda/fit/edge_score.hpp"
 #include "cuda/fit/shape_search.hpp"
 #include "cuda/light/shade.hpp"
+#include "cuda/measure/readings.hpp"
+#include "cuda/snow/score.hpp"
 #include "cuda/snow/snow.hpp"
 
 namespace firn::reference {
@@ -45,6 +48,7 @@ Values march(const RingedLand& ground, const Pose& pose);
 Values horizon_tangents(const Land& land, double bearing_rad);
 struct Exposure {
   Values insolation;
+  Values spring_insolation;
   Values sky_view;
 };
 Exposure expose_to_sky(const Land& land, const std::vector<SunSample>& suns, int bearings);
@@ -52,8 +56,16 @@ Exposure expose_to_sky(const Land& land, const std::vector<SunSample>& suns, int
 std::vector<CoverShares> complete_cover(const Land& land, const std::vector<CoverShares>& mapped,
                                         const CoverModel& model);
 Values wind_shelter(const Land& land, const SnowModel& model);
-Values snowfall(const Land& land, const Values& shelter_deg, const SnowModel& model);
-Values holding_depth(const Land& land, const SnowModel& model);
+/// Of gullies, hollows and basins.
+std::array<Values, 3> find_hollows(const Land& land, const SnowModel& model);
+Values snow_catch(const Land& land, const Values& shelter_deg, const std::array<Values, 3>& hollows,
+                  const SnowModel& model);
+Values snowfall(const Land& land, const Values& catches, const SnowModel& model);
+struct Held {
+  Values depth_m;
+  Values steepness_deg;
+};
+Held hold_snow(const Land& land, const Values& gully, const SnowModel& model);
 
 struct Routed {
   Values depth_m;
@@ -65,15 +77,28 @@ Routed route_snow(const Land& land, const Values& fallen_m, const Values& hold_m
 struct Prepared {
   Routed winter;
   Exposure exposure;
+  Values steepness_deg;
 };
 Prepared prepare_snow(const Land& land, const SnowModel& model, const std::vector<SunSample>& suns);
 
-struct Season {
-  Values depth_m;
-  Values cover;
+/// A prepared winter, and the ground and laws by which it melts.
+struct Thaw {
+  const Land& land;
+  Prepared prepared;
+  std::vector<CoverShares> cover;
+  SnowModel snow;
+  MeltModel melt;
+
+  [[nodiscard]] double left_m(int cell, Season season) const;
+  [[nodiscard]] Values depth_m(Season season) const;
+  [[nodiscard]] Values covered(Season season) const;
+  /// Tries every season in turn.
+  [[nodiscard]] Values melt_out_snowlines(const std::vector<Season>& seasons) const;
 };
-Season apply_melt(const Land& land, const Values& winter_m, const Values& insolation,
-                  const std::vector<CoverShares>& cover, const SnowModel& model, const MeltModel& melt);
+
+/// One pass over the cells for each threshold.
+std::vector<Confusion> score_thresholds(const Values& field, const std::vector<Sightings>& seen,
+                                        const Values& thresholds, int threads);
 
 struct SurfaceFields {
   std::vector<Grid> grids;
@@ -91,7 +116,12 @@ Values shade_physical(const Values& gbuffer, const Pose& pose, double refraction
                       const Materials& materials, int threads);
 Values shade_relief(const Values& gbuffer, const Pose& pose, int threads);
 Values shade_depth(const Values& distance_m, double nearest_m, double farthest_m, int threads);
-Values develop(const Values& picture, int threads);
+Values develop(const Values& picture, const Film& film, int threads);
+
+Values read_snow(const std::vector<Appearance>& looks, const std::vector<Lab>& seen, const Palette& palette,
+                 int threads);
+/// On the finest grid.
+Values drape_image(const RingedLand& ground, const Pose& pose, const Values& distance_m, const Values& image);
 
 /// Each crest's elevation, as `sweep_silhouettes` orders them. The rings lie around the eye.
 Values crest_elevations_rad(const RingedLand& ground, const Sweep& sweep);

@@ -85,14 +85,19 @@ Triple albedo(const Sample& at, const Materials& materials, Triple at_m, double 
     return ramp(0.36, 0.64, share * (1 + 2.4 * noise * (1 - share)));
   };
   const double open = std::max(0.01, 1 - at[Band::ice] - at[Band::tree] - at[Band::water]);
-  const Triple stone =
-      blend(materials.rock, materials.scree, ramp(0.76, 0.86, at[Band::normal_z] + tone / 10));
+  const Triple stone = blend(materials.albedo(Material::rock), materials.albedo(Material::scree),
+                             ramp(0.76, 0.86, at[Band::normal_z] + tone / 10));
   Triple colour =
-      blend(materials.meadow, stone, patchy(std::min(1.0, at[Band::bare] / open), tone)) * (1 + 0.45 * tone);
-  colour = blend(colour, Triple(materials.ice) * (1 + 0.3 * tone), patchy(at[Band::ice], edges));
-  colour = blend(colour, materials.snow, patchy(at[Band::snow_cover], edges));
-  colour = blend(colour, Triple(materials.forest) * (1 + 0.7 * tone), patchy(at[Band::tree], -edges));
-  return blend(colour, materials.water, ramp(0.4, 0.6, at[Band::water]));
+      blend(materials.albedo(Material::meadow), stone, patchy(std::min(1.0, at[Band::bare] / open), tone)) *
+      (1 + 0.45 * tone);
+  colour =
+      blend(colour, Triple(materials.albedo(Material::ice)) * (1 + 0.3 * tone), patchy(at[Band::ice], edges));
+  colour = blend(colour, Triple(materials.albedo(Material::forest)) * (1 + 0.7 * tone),
+                 patchy(at[Band::tree], -edges));
+  colour = blend(colour, materials.albedo(Material::water), ramp(0.4, 0.6, at[Band::water]));
+  return blend(colour, materials.albedo(Material::snow),
+               patchy(at[Band::snow_cover], edges) * (1 - patchy(at[Band::tree], -edges)) *
+                   ramp(0.6, 0.4, at[Band::water]));
 }
 
 Triple irradiance(const Sample& at, const Daylight& light, Triple offset_m) {
@@ -143,7 +148,7 @@ Values shade_physical(const Values& gbuffer, const Pose& pose, double refraction
                 irradiance(at, light, ray * distance_m);
       const Triple mirrored = Triple(ray.x, ray.y, std::abs(ray.z) + 0.2).normalised();
       const double mirror = ramp(0.4, 0.6, at[Band::water]) * (0.02 + 0.98 * std::pow(1 - mirrored.z, 5));
-      if (mirror > 0) leaving = blend(leaving, sky(light, 0, mirrored), mirror);
+      if (mirror > 0) leaving = leaving + sky(light, 0, mirrored) * mirror;
     }
     const auto path_m = [&](double scale_m) {
       return weighted_path_m(eye_m, height_m, distance_m, scale_m, refraction, 8);
@@ -172,15 +177,24 @@ Values shade_depth(const Values& distance_m, double nearest_m, double farthest_m
   });
 }
 
-Values develop(const Values& picture, int threads) {
-  Values bytes(picture.size());
-  for_each_item(threads, static_cast<int>(picture.size()), [&](int index) {
-    const double light =
-        picture[index] < 0.6 ? picture[index] : 0.6 - 0.4 * std::expm1((0.6 - picture[index]) / 0.4);
-    const double coded = light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
-    bytes[index] = static_cast<float>(std::round(255 * std::clamp(coded, 0.0, 1.0)));
+Triple exposed(const Film& film, Triple radiance) {
+  const auto tone = [&](double light) {
+    light = 0.18 * std::pow(std::max(0.0, light) / 0.18, film.contrast);
+    return std::min(1.0,
+                    film.white_level * (light < 0.6 ? light : 0.6 - 0.4 * std::expm1((0.6 - light) / 0.4)));
+  };
+  const Triple balanced = radiance * film.white_balance;
+  return {tone(balanced.x), tone(balanced.y), tone(balanced.z)};
+}
+
+Values develop(const Values& picture, const Film& film, int threads) {
+  const auto byte = [](double light) {
+    return std::round(255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055));
+  };
+  return paint(threads, picture.size() / 3, [&](std::size_t pixel) {
+    const Triple light = exposed(film, {picture[3 * pixel], picture[3 * pixel + 1], picture[3 * pixel + 2]});
+    return Triple(byte(light.x), byte(light.y), byte(light.z));
   });
-  return bytes;
 }
 
 }  // namespace firn::reference

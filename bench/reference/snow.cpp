@@ -6,9 +6,63 @@
 namespace firn::reference {
 namespace {
 
-double accumulation_m(const SnowModel& model, double height_m) {
-  return std::clamp<double>((height_m - model.accumulation_base_m) * model.accumulation_per_m, 0,
-                            model.accumulation_cap_m);
+/// Convolves each row and then each column with e^(−|distance| / reach).
+std::vector<double> convolve(const Land& land, std::vector<double> values, double reach_m) {
+  for (const Grid& grid : land.grids) {
+    const double kept = std::exp(-grid.cell_m / reach_m);
+    for (const bool by_rows : {true, false}) {
+      for_each_item(land.threads, by_rows ? grid.rows : grid.columns, [&](int line) {
+        const int length = by_rows ? grid.columns : grid.rows;
+        const auto at = [&](int along) -> double& {
+          return values[by_rows ? grid.index(along, line) : grid.index(line, along)];
+        };
+        std::vector<double> before(length + 1);
+        for (int along = 0; along < length; ++along) before[along + 1] = kept * (before[along] + at(along));
+        double from_here = 0;
+        for (int along = length - 1; along >= 0; --along) {
+          from_here = at(along) + kept * from_here;
+          at(along) = before[along] + from_here;
+        }
+      });
+    }
+  }
+  return values;
+}
+
+std::vector<double> spread(const Land& land, const std::vector<double>& values, double reach_m) {
+  std::vector<double> known;
+  for (const float height_m : land.height_m) known.push_back(std::isnan(height_m) ? 0 : 1);
+  known = convolve(land, known, reach_m);
+  std::vector<double> sums = convolve(land, values, reach_m);
+  for_each_node(land, [&](const Grid& grid, int, int, int index) {
+    const double kept = std::exp(-grid.cell_m / reach_m);
+    sums[index] += (std::pow((1 + kept) / (1 - kept), 2) - known[index]) * values[index];
+  });
+  return sums;
+}
+
+Values hollowness(const Land& land, double within_m) {
+  Values shares(land.height_m.size());
+  for_each_node(land, [&](const Grid& grid, int column, int row, int index) {
+    if (std::isnan(land.height_m[index])) return;
+    const int radius = std::max(1, static_cast<int>(std::round(within_m / grid.cell_m)));
+    const int stride = (radius + 3) / 4;
+    const int reach = radius - radius % stride;
+    double sum_m = 0;
+    int count = 0;
+    for (int up = -reach; up <= reach; up += stride) {
+      for (int across = -reach; across <= reach; across += stride) {
+        const double there_m = height_in_cells(land, grid, column + across, row + up);
+        if (std::isnan(there_m + height_in_cells(land, grid, column - across, row - up))) continue;
+        sum_m += there_m;
+        ++count;
+      }
+    }
+    shares[index] =
+        static_cast<float>(std::clamp(2 * within_m / grid.cell_m - 1, 0.0, 1.0) *
+                           (sum_m / count - land.height_m[index]) / (reach * double{grid.cell_m}));
+  });
+  return shares;
 }
 
 SnowBudget route_grid(const Land& land, const Grid& grid, const Values& fallen_m, const Values& hold_m,
@@ -105,43 +159,63 @@ Values wind_shelter(const Land& land, const SnowModel& model) {
   return shelter_deg;
 }
 
-Values snowfall(const Land& land, const Values& shelter_deg, const SnowModel& model) {
-  Values fallen_m(land.height_m.size());
-  for_each_item(land.threads, static_cast<int>(fallen_m.size()), [&](int cell) {
-    if (std::isnan(land.height_m[cell])) return;
-    const double factor = 1.0 + double{model.shelter_gain_per_deg} * shelter_deg[cell];
-    fallen_m[cell] =
-        static_cast<float>(accumulation_m(model, land.height_m[cell]) *
-                           std::clamp<double>(factor, model.wind_factor_min, model.wind_factor_max));
+std::array<Values, 3> find_hollows(const Land& land, const SnowModel& model) {
+  return {hollowness(land, model.gully_radius_m), hollowness(land, model.hollow_radius_m),
+          hollowness(land, model.basin_radius_m)};
+}
+
+Values snow_catch(const Land& land, const Values& shelter_deg, const std::array<Values, 3>& hollows,
+                  const SnowModel& model) {
+  const Triple upwind = pointing(radians(model.wind_from_deg), 0);
+  Values catches(land.height_m.size());
+  for_each_node(land, [&](const Grid& grid, int column, int row, int index) {
+    if (std::isnan(land.height_m[index])) return;
+    const double reach_m = std::max(model.cornice_reach_m, grid.cell_m);
+    const auto height_m = [&](double reaches) {
+      const Triple cells = upwind * (reaches * reach_m / grid.cell_m);
+      return height_in_cells(land, grid, column + cells.x, row + cells.y);
+    };
+    const double cornice = ramp(0.1, 0.5, (height_m(1) - height_m(0)) / reach_m) *
+                           ramp(-0.2, 0.2, (height_m(1) - height_m(3)) / reach_m) * model.cornice_reach_m /
+                           reach_m;
+    const double factor = (1.0 + double{model.shelter_gain_per_deg} * shelter_deg[index]) *
+                          std::exp(Triple(model.gully_catch_gain, model.hollow_gain, model.basin_gain)
+                                       .dot({hollows[0][index], hollows[1][index], hollows[2][index]})) *
+                          (std::isnan(cornice) ? 1 : 1 + model.cornice_gain * cornice);
+    catches[index] =
+        static_cast<float>(std::clamp<double>(factor, model.wind_factor_min, model.wind_factor_max));
   });
+  return catches;
+}
+
+Values snowfall(const Land& land, const Values& catches, const SnowModel& model) {
+  const bool drifts = model.drift_distance_m > 0;
+  std::vector<double> supply_m = drifts
+                                     ? spread(land, {catches.begin(), catches.end()}, model.drift_distance_m)
+                                     : std::vector<double>(catches.size(), 1);
+  for (std::size_t cell = 0; cell < catches.size(); ++cell)
+    supply_m[cell] =
+        std::isnan(land.height_m[cell]) ? 0 : accumulation_m(model, land.height_m[cell]) / supply_m[cell];
+  if (drifts) supply_m = spread(land, supply_m, model.drift_distance_m);
+  Values fallen_m(catches.size());
+  std::ranges::transform(supply_m, catches, fallen_m.begin(), std::multiplies());
   return fallen_m;
 }
 
-Values holding_depth(const Land& land, const SnowModel& model) {
-  Values hold_m(land.height_m.size());
+Held hold_snow(const Land& land, const Values& gully, const SnowModel& model) {
+  Held held{Values(gully.size()), Values(gully.size())};
   for_each_node(land, [&](const Grid& grid, int column, int row, int index) {
-    const int radius = std::max(1, static_cast<int>(std::round(model.gully_radius_m / grid.cell_m)));
-    const int stride = (radius + 3) / 4;
-    const int reach = radius - radius % stride;
-    double sum_m = 0;
-    int count = 0;
-    for (int up = -reach; up <= reach; up += stride) {
-      for (int across = -reach; across <= reach; across += stride) {
-        const double there_m = height_in_cells(land, grid, column + across, row + up);
-        if (std::isnan(there_m + height_in_cells(land, grid, column - across, row - up))) continue;
-        sum_m += there_m;
-        ++count;
-      }
-    }
-    const double hollow_m = std::isnan(land.height_m[index]) ? 0 : sum_m / count - land.height_m[index];
-    const double gully =
-        hollow_m * model.gully_radius_m / (reach * double{grid.cell_m}) / model.gully_depth_m;
-    const double on_slope_m =
-        model.hold_level_m * std::exp(-model.hold_decay_per_deg * slope_deg_at(land, grid, column, row));
-    hold_m[index] = static_cast<float>(std::max<double>(model.hold_min_m, on_slope_m) *
-                                       (1 + model.gully_gain * std::clamp(gully, 0.0, 1.0)));
+    const double depth =
+        std::clamp(double{gully[index]} * model.gully_radius_m / model.gully_depth_m, 0.0, 1.0);
+    const double slope_deg = slope_deg_at(land, grid, column, row);
+    const double steepness_deg = std::max(0.0, slope_deg - depth * model.gully_easing_deg);
+    const double on_slope_m = model.hold_level_m * std::exp(-model.hold_decay_per_deg * slope_deg) *
+                              ramp(-6, 6, model.hold_limit_deg - steepness_deg);
+    held.depth_m[index] =
+        static_cast<float>(std::max<double>(model.hold_min_m, on_slope_m) * (1 + model.gully_gain * depth));
+    held.steepness_deg[index] = static_cast<float>(steepness_deg);
   });
-  return hold_m;
+  return held;
 }
 
 Routed route_snow(const Land& land, const Values& fallen_m, const Values& hold_m, const SnowModel& model) {
@@ -152,25 +226,11 @@ Routed route_snow(const Land& land, const Values& fallen_m, const Values& hold_m
 }
 
 Prepared prepare_snow(const Land& land, const SnowModel& model, const std::vector<SunSample>& suns) {
-  return {
-      route_snow(land, snowfall(land, wind_shelter(land, model), model), holding_depth(land, model), model),
-      expose_to_sky(land, suns, static_cast<int>(model.horizon_bearings))};
-}
-
-Season apply_melt(const Land& land, const Values& winter_m, const Values& insolation,
-                  const std::vector<CoverShares>& cover, const SnowModel& model, const MeltModel& melt) {
-  Season season{Values(winter_m.size()), Values(winter_m.size())};
-  for_each_item(land.threads, static_cast<int>(winter_m.size()), [&](int cell) {
-    const double below_km = (double{melt.snowline_m} - land.height_m[cell]) / 1000;
-    const double sun = std::pow(std::max(0.05, double{insolation[cell]}), melt.insolation_power);
-    const double melt_m = accumulation_m(model, melt.snowline_m) *
-                          std::max(0.05, 1 + melt.gradient_per_km * below_km) *
-                          (melt.warm_air_share + (1 - melt.warm_air_share) * sun);
-    const double depth_m = std::max(0.0, winter_m[cell] - melt_m) * (1 - cover[cell].water);
-    season.depth_m[cell] = static_cast<float>(depth_m);
-    season.cover[cell] = static_cast<float>(std::min(1.0, depth_m / melt.full_cover_depth_m));
-  });
-  return season;
+  const std::array<Values, 3> hollows = find_hollows(land, model);
+  const Values catches = snow_catch(land, wind_shelter(land, model), hollows, model);
+  const Held held = hold_snow(land, hollows[0], model);
+  return {route_snow(land, snowfall(land, catches, model), held.depth_m, model),
+          expose_to_sky(land, suns, static_cast<int>(model.horizon_bearings)), held.steepness_deg};
 }
 
 }  // namespace firn::reference

@@ -15,6 +15,7 @@ struct Specimen {
   std::vector<float> ring_outer_m;
   SnowModel snow;
   MeltModel melt;
+  Season season;
   CoverModel cover;
   std::vector<SunSample> suns;
   float sun_bearing_rad = 0;

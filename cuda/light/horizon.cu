@@ -56,9 +56,11 @@ struct ExposureAdder {
   SweptHorizon horizon;
   View<const Vec3> normals;
   View<const Vec3> suns_above;
+  View<const Vec3> spring_suns_above;
   int first_bin;
   float bearing_share;
   View<float> insolation;
+  View<float> spring_insolation;
   View<float> sky_view;
 
   FIRN_KERNEL void operator()(int item) const {
@@ -72,6 +74,7 @@ struct ExposureAdder {
                                              facing * (pi / 2 - elevation_rad - tangent * cosine_squared));
     const int bin = floor_to_int(elevation_rad * bins_per_rad + 0.5F);
     insolation[node.index] += larger(dot(normal, suns_above[first_bin + bin]), 0.0F);
+    spring_insolation[node.index] += larger(dot(normal, spring_suns_above[first_bin + bin]), 0.0F);
   }
 };
 
@@ -91,9 +94,12 @@ Buffer<float> horizon_tangents(const Backend& backend, const Terrain& terrain, f
 SkyExposure expose_to_sky(const Backend& backend, const Terrain& terrain, const std::vector<SunSample>& suns,
                           int bearings) {
   const Buffer<Vec3> suns_above(backend, sum_suns_above(suns, bearings));
+  std::vector<SunSample> spring_suns = suns;
+  std::erase_if(spring_suns, [](const SunSample& sun) { return !sun.in_spring; });
+  const Buffer<Vec3> spring_suns_above(backend, sum_suns_above(spring_suns, bearings));
   const float bearing_share = 1 / static_cast<float>(bearings);
-  SkyExposure exposure{filled(backend, terrain.height_m.size(), 0.0F),
-                       filled(backend, terrain.height_m.size(), 0.0F)};
+  const auto zeros = [&] { return filled(backend, terrain.height_m.size(), 0.0F); };
+  SkyExposure exposure{zeros(), zeros(), zeros()};
   for (int level = 0; level < terrain.grid_table.size(); ++level) {
     const Grid& grid = terrain.grids[level];
     Buffer<Vec3> normals(backend, grid.size());
@@ -102,8 +108,8 @@ SkyExposure expose_to_sky(const Backend& backend, const Terrain& terrain, const 
     for (int bearing = 0; bearing < bearings; ++bearing) {
       launch(backend, "add exposure", grid.size(),
              ExposureAdder{sweep.towards(2 * pi * bearing_share * static_cast<float>(bearing)), normals,
-                           suns_above, bearing * elevation_bins, bearing_share, exposure.insolation,
-                           exposure.sky_view});
+                           suns_above, spring_suns_above, bearing * elevation_bins, bearing_share,
+                           exposure.insolation, exposure.spring_insolation, exposure.sky_view});
     }
   }
   return exposure;

@@ -18,11 +18,13 @@ struct SunSample {
   float bearing_rad;
   float elevation_rad;
   float weight;
+  bool in_spring = false;
 };
 
 struct SkyExposure {
   Buffer<float> insolation;  ///< direct light on the slope, with cast shadows, relative to flat open ground
-  Buffer<float> sky_view;    ///< light from a uniform sky, likewise
+  Buffer<float> spring_insolation;  ///< the same from the suns of spring alone
+  Buffer<float> sky_view;           ///< light from a uniform sky, likewise
 };
 
 /// Horizons are found on `bearings` equal steps; each sun is tested against the nearest of them.

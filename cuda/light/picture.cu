@@ -44,17 +44,17 @@ struct PassAdder {
 
 struct Developer {
   View<const Rgb> picture;
+  Film film;
+  bool straight;
   View<Pixel> pixels;
 
   static FIRN_KERNEL std::uint8_t encode(float linear) {
-    constexpr float shoulder = 0.6F;
-    if (linear > shoulder) linear = 1 - (1 - shoulder) * expf((shoulder - linear) / (1 - shoulder));
     const float coded = linear > 0.0031308F ? 1.055F * powf(linear, 1 / 2.4F) - 0.055F : 12.92F * linear;
     return static_cast<std::uint8_t>(floor_to_int(255 * saturate(coded) + 0.5F));
   }
 
   FIRN_KERNEL void operator()(int pixel) const {
-    const Rgb colour = picture[pixel];
+    const Rgb colour = straight ? picture[pixel] : film.respond(picture[pixel]);
     pixels[pixel] = {encode(colour.x), encode(colour.y), encode(colour.z)};
   }
 };
@@ -82,9 +82,15 @@ void add_pass(const Backend& backend, const Buffer<Rgb>& pass, float share, Buff
   launch(backend, "add pass", pass.size(), PassAdder{pass, share, picture});
 }
 
-Buffer<Pixel> develop(const Backend& backend, const Buffer<Rgb>& picture) {
+Buffer<Pixel> develop(const Backend& backend, const Buffer<Rgb>& picture, const Film& film) {
   Buffer<Pixel> pixels(backend, picture.size());
-  launch(backend, "develop", picture.size(), Developer{picture, pixels});
+  launch(backend, "develop", picture.size(), Developer{picture, film, false, pixels});
+  return pixels;
+}
+
+Buffer<Pixel> encode_srgb(const Backend& backend, const Buffer<Rgb>& picture) {
+  Buffer<Pixel> pixels(backend, picture.size());
+  launch(backend, "encode sRGB", picture.size(), Developer{picture, {}, true, pixels});
   return pixels;
 }
 

@@ -9,41 +9,6 @@
 namespace firn::FIRN_TARGET {
 namespace {
 
-struct HoldFinder {
-  Ground ground;
-  SnowModel model;
-  int stride;   ///< cells between the samples of the local mean
-  int samples;  ///< to each side
-  float depth_scale;
-  View<float> hold_m;
-
-  /// Samples are taken in opposite pairs, so that a slope beside an edge is not mistaken for a gully.
-  [[nodiscard]] FIRN_KERNEL float below_local_mean_m(int column, int row) const {
-    const float here_m = ground.node(column, row);
-    float sum_m = 0;
-    float count = 1;
-    for (int up = 0; up <= samples; ++up) {
-      for (int across = up == 0 ? 1 : -samples; across <= samples; ++across) {
-        const float pair_m = (ground.node(column + across * stride, row + up * stride) - here_m) +
-                             (ground.node(column - across * stride, row - up * stride) - here_m);
-        if (!is_known(pair_m)) continue;
-        sum_m += pair_m;
-        count += 2;
-      }
-    }
-    return sum_m / count;
-  }
-
-  FIRN_KERNEL void operator()(int item) const {
-    const Node node(ground.grid, item);
-    const float slope_deg = slope_deg_of(ground.gradient(node.column, node.row));
-    const float gully = saturate(below_local_mean_m(node.column, node.row) * depth_scale);
-    hold_m[node.index] =
-        larger(model.hold_min_m, model.hold_level_m * expf(-model.hold_decay_per_deg * slope_deg)) *
-        (1 + model.gully_gain * gully);
-  }
-};
-
 // The eight neighbours are numbered as on a 3 × 3 pad without its middle.
 constexpr int neighbours = 8;
 FIRN_KERNEL int column_step(int neighbour) { return (neighbour + neighbour / 4) % 3 - 1; }
@@ -191,22 +156,6 @@ struct Accountant {
 };
 
 }  // namespace
-
-Buffer<float> holding_depth(const Backend& backend, const Terrain& terrain, const SnowModel& model) {
-  constexpr int most_samples = 4;
-  Buffer<float> hold_m(backend, terrain.height_m.size());
-  for (const Grid& grid : terrain.grids) {
-    const int radius = larger(1, static_cast<int>(std::lround(model.gully_radius_m / grid.cell_m)));
-    const int stride = divide_up(radius, most_samples);
-    const int samples = radius / stride;
-    // A hollow's depth grows with its width, so it is scaled from the radius that the cells allow.
-    const float depth_scale =
-        model.gully_radius_m / (static_cast<float>(stride * samples) * grid.cell_m * model.gully_depth_m);
-    launch(backend, "holding depth", grid.size(),
-           HoldFinder{{grid, terrain.height_m}, model, stride, samples, depth_scale, hold_m});
-  }
-  return hold_m;
-}
 
 RoutedSnow route_snow(const Backend& backend, const Terrain& terrain, const Buffer<float>& fallen_m,
                       const Buffer<float>& hold_m, const SnowModel& model) {

@@ -4,9 +4,13 @@ namespace firn {
 
 PreparedSnow prepare_snow(const Backend& backend, const Terrain& terrain, const SnowModel& model,
                           const std::vector<SunSample>& melt_season) {
-  const Buffer<float> fallen_m = snowfall(backend, terrain, wind_shelter(backend, terrain, model), model);
-  return {route_snow(backend, terrain, fallen_m, holding_depth(backend, terrain, model), model),
-          expose_to_sky(backend, terrain, melt_season, static_cast<int>(model.horizon_bearings))};
+  const Hollows hollows = find_hollows(backend, terrain, model);
+  const Buffer<float> catches =
+      snow_catch(backend, terrain, wind_shelter(backend, terrain, model), hollows, model);
+  const Holding holding = hold_snow(backend, terrain, hollows, model);
+  return {route_snow(backend, terrain, snowfall(backend, terrain, catches, model), holding.depth_m, model),
+          expose_to_sky(backend, terrain, melt_season, static_cast<int>(model.horizon_bearings)),
+          holding.steepness_deg};
 }
 
 std::vector<SunSample> melt_season_suns(double latitude_deg, double height_m, double north_rad) {
@@ -26,7 +30,8 @@ std::vector<SunSample> melt_season_suns(double latitude_deg, double height_m, do
       const double east = -std::cos(declination) * std::sin(hour_angle);
       if (up <= 0) continue;
       suns.push_back({static_cast<float>(std::atan2(east, north) + north_rad),
-                      static_cast<float>(std::asin(up)), static_cast<float>(std::pow(0.75, pressure / up))});
+                      static_cast<float>(std::asin(up)), static_cast<float>(std::pow(0.75, pressure / up)),
+                      day == 0});
     }
   }
   return suns;

@@ -5,46 +5,10 @@
 #include <vector>
 
 #include "cuda/light/horizon.hpp"
+#include "cuda/snow/models.hpp"
 #include "cuda/terrain/cover.hpp"
 
 namespace firn {
-
-struct SnowModel {
-  float accumulation_per_m = 0.0045F;  ///< metres of snow for each metre above the base
-  float accumulation_base_m = 300;
-  float accumulation_cap_m = 14;
-
-  float wind_from_deg = 235;  ///< a bearing in the terrain's frame
-  float shelter_reach_m = 300;
-  float shelter_sector_deg = 30;
-  float shelter_gain_per_deg = 0.035F;
-  float wind_factor_min = 0.15F;
-  float wind_factor_max = 2.5F;
-
-  float hold_level_m = 145;
-  float hold_decay_per_deg = 0.14F;
-  float hold_min_m = 0.05F;
-  float gully_gain = 4;
-  float gully_radius_m = 25;
-  float gully_depth_m = 4;
-  float pit_fill_m = 15;
-  float deposit_cap_m = 14;
-
-  float horizon_bearings = 32;
-
-  /// A(z), the winter's snowfall on level ground out of the wind.
-  [[nodiscard]] FIRN_SHARED float accumulation_m(float height_m) const {
-    return clamped(accumulation_per_m * (height_m - accumulation_base_m), 0.0F, accumulation_cap_m);
-  }
-};
-
-struct MeltModel {
-  float snowline_m = 2000;  ///< of level open ground
-  float gradient_per_km = 2;
-  float insolation_power = 1;
-  float warm_air_share = 0.5F;
-  float full_cover_depth_m = 0.3F;
-};
 
 /// Cubic metres on one grid. fallen = held + left_grid + lost_in_pits + lost_to_cap.
 struct SnowBudget {
@@ -69,6 +33,7 @@ struct RoutedSnow {
 struct PreparedSnow {
   RoutedSnow winter;
   SkyExposure exposure;
+  Buffer<float> steepness_deg;
 };
 
 struct SnowPack {
@@ -83,13 +48,32 @@ struct SnowPack {
 /// bearings 5° apart across the sector. Positive is sheltered. It is 0 where no ground is known upwind.
 FIRN_STAGE(wind_shelter, Buffer<float>(const Backend&, const Terrain&, const SnowModel&));
 
-/// A(z) × clip(1 + gain × Sx).
-FIRN_STAGE(snowfall,
-           Buffer<float>(const Backend&, const Terrain&, const Buffer<float>& shelter_deg, const SnowModel&));
+/// How far each cell lies below the mean of the ground around it, as a share of that ground's radius. It
+/// fades to 0 as the cells grow from that radius to twice it, and can no longer show such relief.
+struct Hollows {
+  Buffer<float> gully;
+  Buffer<float> hollow;
+  Buffer<float> basin;
+};
+FIRN_STAGE(find_hollows, Hollows(const Backend&, const Terrain&, const SnowModel&));
 
-/// The depth that a cell can hold: max(min, level × e^(−decay × slope°)) × (1 + gain × g), where g is the
-/// cell's depth below the local mean as a share of gully_depth_m (the law is OGGM's Snowslide's).
-FIRN_STAGE(holding_depth, Buffer<float>(const Backend&, const Terrain&, const SnowModel&));
+/// How well a cell keeps blowing snow, w = clip((1 + gain × Sx) × e^(gains · hollows) × (1 + gain ×
+/// cornice)). It is 0 on unknown ground.
+FIRN_STAGE(snow_catch, Buffer<float>(const Backend&, const Terrain&, const Buffer<float>& shelter_deg,
+                                     const Hollows&, const SnowModel&));
+
+/// Each cell's A(z) is shared among the cells around it in proportion to w × e^(−(|Δx| + |Δy|) / drift
+/// distance), which conserves it. With no drift distance the result is A(z) × w.
+FIRN_STAGE(snowfall,
+           Buffer<float>(const Backend&, const Terrain&, const Buffer<float>& catches, const SnowModel&));
+
+struct Holding {
+  /// max(min, level × e^(−decay × slope°)) × (1 + gain × g), where g is the cell's depth in a gully as a
+  /// share of gully_depth_m. The first term fades out where the steepness passes the limit.
+  Buffer<float> depth_m;
+  Buffer<float> steepness_deg;  ///< the slope, less gully_easing_deg × g
+};
+FIRN_STAGE(hold_snow, Holding(const Backend&, const Terrain&, const Hollows&, const SnowModel&));
 
 /// What a cell cannot hold goes to its strictly lower neighbours in proportion to drop ÷ distance, highest
 /// cells first. A cell with no lower neighbour is a pit. A cell beside the grid's edge or unknown ground only
@@ -100,12 +84,20 @@ FIRN_STAGE(route_snow, RoutedSnow(const Backend&, const Terrain&, const Buffer<f
 PreparedSnow prepare_snow(const Backend& backend, const Terrain& terrain, const SnowModel& model,
                           const std::vector<SunSample>& melt_season);
 
-/// melt = A(z_s) × max(0.05, 1 + k (z_s − z) / 1000) × (w + (1 − w) max(I, 0.05)^p). Water holds no snow.
-FIRN_STAGE(apply_melt, SnowPack(const Backend&, const Terrain&, const PreparedSnow&,
-                                const Buffer<CoverShares>& cover, const SnowModel&, const MeltModel&));
+/// What a season leaves of the winter's snow. Water holds none.
+FIRN_STAGE(apply_melt,
+           SnowPack(const Backend&, const Terrain&, const PreparedSnow&, const Buffer<CoverShares>& cover,
+                    const SnowModel&, const MeltModel&, Season));
+
+/// For each cell, the snowline of the first of `seasons` in which snow covers less than half of it, or
+/// infinity. Snowlines must rise. It is found by bisection, so snow that has gone is taken to stay gone.
+FIRN_STAGE(melt_out_snowlines, Buffer<float>(const Backend&, const Terrain&, const PreparedSnow&,
+                                             const Buffer<CoverShares>& cover, const SnowModel&,
+                                             const MeltModel&, const std::vector<Season>& seasons));
 
 /// The sun every quarter of an hour on every tenth day between the equinoxes of summer, weighted by Hock's
-/// clear-sky 0.75^(p / cos Z) at a height. `north_rad` is the bearing of true north in the terrain's frame.
+/// clear-sky 0.75^(p / cos Z) at a height. The first day is spring's. `north_rad` is the bearing of true
+/// north in the terrain's frame.
 std::vector<SunSample> melt_season_suns(double latitude_deg, double height_m, double north_rad);
 
 }  // namespace firn

@@ -42,6 +42,15 @@ Path Job::out(const std::string& fallback) const {
   return path;
 }
 
+Path Job::out_folder(const std::string& fallback, const std::vector<std::string>& files) const {
+  Path folder = out(fallback);
+  for (const std::string& name : files) {
+    require_writable(folder / name);
+    refuse_overwriting_input(folder / name);
+  }
+  return folder;
+}
+
 void Job::refuse_overwriting_input(const Path& output) const {
   const Settings inputs = settings.without_run();
   for (const Option& option : all_options()) {

@@ -23,6 +23,8 @@ struct Job {
   [[nodiscard]] Cache cache() const;
   /// --out, or else `fallback`. Refuses to write over an input.
   [[nodiscard]] Path out(const std::string& fallback) const;
+  /// The same for a folder that will get these files.
+  [[nodiscard]] Path out_folder(const std::string& fallback, const std::vector<std::string>& files) const;
   void refuse_overwriting_input(const Path& output) const;
 };
 
@@ -47,6 +49,7 @@ Command render_command();
 Command snow_command();
 Command fit_command();
 Command possearch_command();
+Command measure_command();
 Command sheet_command();
 Command fetch_command();
 Command prune_command();

@@ -133,7 +133,7 @@ Command fetch_command() {
   return {"fetch",
           "[PEAK | SCENE.toml | SHEET.toml]",
           "Put a job's terrain in the cache, or get a photo from Wikimedia Commons.",
-          {"Terrain", "Camera", "Picture", "Map", "Fit", "Search", sheet_group, run_group},
+          {"Terrain", "Camera", "Picture", "Map", "Photo", "Fit", "Search", sheet_group, run_group},
           "  firn fetch rainier --dem 3dep\n"
           "  firn fetch --dem copernicus --bbox 7.55,45.90,7.75,46.05\n"
           "  firn fetch configs/sheets/cascades.toml --dry-run\n"

@@ -13,15 +13,6 @@ namespace {
 
 constexpr int camera_version = 1;
 
-Path out_folder(const Job& job, const std::string& fallback, const std::vector<std::string>& files) {
-  Path folder = job.out(fallback);
-  for (const std::string& file : files) {
-    require_writable(folder / file);
-    job.refuse_overwriting_input(folder / file);
-  }
-  return folder;
-}
-
 /// A photo, with all that a fit of it starts from.
 struct Case {
   const Job& job;
@@ -70,7 +61,7 @@ struct Case {
 };
 
 Outcome run_fit(const Job& job) {
-  const Path folder = out_folder(job, "fit", {"camera.json", "overlay.png", "scene.toml"});
+  const Path folder = job.out_folder("fit", {"camera.json", "overlay.png", "scene.toml"});
   job.report.expect_steps(14);
   const Case fitting{job};
   return fitting.write(
@@ -80,9 +71,8 @@ Outcome run_fit(const Job& job) {
 
 Outcome run_possearch(const Job& job) {
   job.ranks.require_whole_job();
-  const Path folder = out_folder(
-      job, "possearch",
-      {"camera.json", "overlay.png", "scene.toml", "scores.tif", "scores.png", "candidates.geojson"});
+  const Path folder = job.out_folder("possearch", {"camera.json", "overlay.png", "scene.toml", "scores.tif",
+                                                   "scores.png", "candidates.geojson"});
   if (read_points(job.scene.fit).size() >= points_to_solve)
     throw InputError("six points fix a position without a search; use firn fit with no --at");
   if (job.scene.fit.snap_m > 0 || job.scene.fit.score != "combined")
@@ -114,7 +104,7 @@ Command fit_command() {
       "fit",
       "PHOTO [SCENE.toml]",
       "Find the camera that took a photo.",
-      {"Terrain", "Camera", "Season", "Fit", run_group},
+      {"Terrain", "Camera", "Season", "Photo", "Fit", run_group},
       "  firn fit photo.jpg --dem alps.tif --out fitted\n"
       "  firn fit skyline.png --dem rainier.tif --dem puget.tif --at kerry-park --region 0.66,0.5,1,0.68\n"
       "  firn fit print.tif --dem alps.tif --at 46.7959,10.7828 --crop --free-centre --hfov 20:70\n"
@@ -127,7 +117,7 @@ Command possearch_command() {
   return {"possearch",
           "PHOTO [SCENE.toml]",
           "Find where a photo was taken, near a doubtful position.",
-          {"Terrain", "Camera", "Season", "Fit", "Search", run_group},
+          {"Terrain", "Camera", "Season", "Photo", "Fit", "Search", run_group},
           "  firn possearch photo.jpg --dem alps.tif --radius 3 --out located\n"
           "  mpirun -n 8 --bind-to none firn possearch photo.jpg --dem alps.tif --radius 10 --step 200\n",
           run_possearch,

@@ -13,6 +13,16 @@ Json describe(const SnowBudget& budget) {
           {"lost_to_cap_m3", budget.lost_to_cap_m3}, {"relative_error", budget.relative_error()}};
 }
 
+void add_scores(const ObservedScores& scores, Outcome& outcome) {
+  const Confusion& baseline = scores.height_alone.best_score();
+  outcome.json.update(describe_score(scores.model));
+  outcome.json["observed_share"] = rounded(scores.model.seen_share(), 5);
+  outcome.json["height_alone"] = describe_best(scores.height_alone);
+  outcome.text +=
+      fmt::format("against the observed snow: MCC {:.3f}, IoU {:.3f}; height alone gives {:.3f} and {:.3f}\n",
+                  scores.model.mcc(), scores.model.iou(), baseline.mcc(), baseline.iou());
+}
+
 Outcome run(const Job& job) {
   const Path out = job.out("snow.tif");
   require_tiff_path(out);
@@ -31,35 +41,41 @@ Outcome run(const Job& job) {
     covered += map.bands[1].values[node];
   }
   return context.timed("write", [&] {
-    write_map(out, land.frame(), map.grid, map.bands, map.layout, job.settings.tags(land.credits()));
-    return Outcome{{{"backend", context.backend.name()},
-                    {"threads", context.backend.threads},
-                    {"out", out.string()},
-                    {"columns", map.layout.columns},
-                    {"rows", map.layout.rows},
-                    {"cell_m", rounded(map.grid.cell_m, 3)},
-                    {"snowline_m", map.snowline_m},
-                    {"covered_share", rounded(covered / known, 5)},
-                    {"deepest_m", rounded(deepest_m, 3)},
-                    {"unknown_share", rounded(1 - known / map.grid.size(), 5)},
-                    {"budget", describe(map.budget)}},
-                   fmt::format("with the snowline at {:.0f} m, snow covers {:.1f}% of the ground, up to "
-                               "{:.1f} m deep\nwrote {}\n",
-                               map.snowline_m, 100 * covered / known, deepest_m, out.string())};
+    write_map(out, land.frame(), map.grid, map.bands, map.layout,
+              Settings(job.settings).add("snowline", fmt::format("{}", map.snowline_m)).tags(land.credits()));
+    Outcome outcome{{{"backend", context.backend.name()},
+                     {"threads", context.backend.threads},
+                     {"out", out.string()},
+                     {"columns", map.layout.columns},
+                     {"rows", map.layout.rows},
+                     {"cell_m", rounded(map.grid.cell_m, 3)},
+                     {"snowline_m", map.snowline_m},
+                     {"summer", rounded(map.summer, 3)},
+                     {"covered_share", rounded(covered / known, 5)},
+                     {"deepest_m", rounded(deepest_m, 3)},
+                     {"unknown_share", rounded(1 - known / map.grid.size(), 5)},
+                     {"budget", describe(map.budget)}},
+                    fmt::format("with the snowline at {:.0f} m, snow covers {:.1f}% of the ground, up to "
+                                "{:.1f} m deep\n",
+                                map.snowline_m, 100 * covered / known, deepest_m)};
+    if (map.observed) add_scores(*map.observed, outcome);
+    outcome.text += fmt::format("wrote {}\n", out.string());
+    return outcome;
   });
 }
 
 }  // namespace
 
 Command snow_command() {
-  return {"snow",
-          "[SCENE.toml]",
-          "Map a season's snow depth and cover as a GeoTIFF.",
-          {"Terrain", "Season", "Map", run_group},
-          "  firn snow --dem demo --snowline 2200 --out snow.tif\n"
-          "  firn snow --dem rofental.asc --dem-crs EPSG:32632 --time 2020-07-05 --wind-from 300 --json\n"
-          "  firn snow --dem rainier.tif --bbox -121.85,46.80,-121.68,46.92 --cell 10 --out summit.tif\n",
-          run};
+  return {
+      "snow",
+      "[SCENE.toml]",
+      "Map a season's snow depth and cover as a GeoTIFF.",
+      {"Terrain", "Season", "Map", run_group},
+      "  firn snow --dem demo --snowline 2200 --out snow.tif\n"
+      "  firn snow --dem rofental.asc --dem-crs EPSG:32632 --wind-from 290 --observed sentinel.tif --json\n"
+      "  firn snow --dem rainier.tif --bbox -121.85,46.80,-121.68,46.92 --cell 10 --out summit.tif\n",
+      run};
 }
 
 }  // namespace firn::cli

@@ -31,42 +31,6 @@ Sight survey(const Buffer<float>& distance_m, const Scene& scene, const View& vi
   return sight;
 }
 
-Conditions choose_conditions(const Scene& scene, const View& view, const Groundwork& ground, Report& report) {
-  Conditions conditions{.sun = scene.sun.value_or(SunPosition{}),
-                        .snowline_m = choose_snowline_m(scene, ground.origin, report)};
-  if (!scene.sun) {
-    const std::optional<Place>& subject = scene.subject ? scene.subject : scene.view.look_at;
-    conditions.time = scene.moment
-                          ? time_of(*scene.moment, scene.time ? scene.time->date : default_date(view.place),
-                                    subject ? subject->position.place : view.place)
-                          : complete_time(scene.time, view.place, report);
-    conditions.sun =
-        sun_position(instant_of(*conditions.time), view.place, Weather::at_height(view.pose.position_m.z));
-  }
-  if (conditions.sun.elevation_deg < -6) {
-    report.note(fmt::format("it is night: the sun is {:.0f}° below the horizon; check --time and its zone",
-                            -conditions.sun.elevation_deg));
-  }
-  return conditions;
-}
-
-Surface lit_surface(const Scene& scene, Site& site, const View& view, const Conditions& conditions,
-                    const Context& context) {
-  const Groundwork& ground = site.ground(scene, context);
-  const PreparedSnow& winter = site.winter(scene, context);
-  const Vec3 sun = direction_at(static_cast<float>(radians(conditions.sun.azimuth_deg + view.north_deg)),
-                                static_cast<float>(radians(conditions.sun.elevation_deg)));
-  const Vec3 at_origin = sun_at(sun, Vec2{} - horizontal(view.pose.position_m));
-  return {ground.terrain,
-          ground.cover,
-          melt_to(conditions.snowline_m, scene, ground, winter, context).cover,
-          winter.exposure.sky_view,
-          sun,
-          context.timed("shadows", [&] {
-            return horizon_tangents(context.backend, ground.terrain, std::atan2(at_origin.x, at_origin.y));
-          })};
-}
-
 Surface bare_surface(const Groundwork& ground, const Backend& backend) {
   const Buffer<float> zeros(backend, std::vector<float>(ground.terrain.height_m.size()));
   return {ground.terrain, ground.cover, zeros, zeros, {0, 0, 1}, zeros};
@@ -115,7 +79,7 @@ struct Painter {
       add_pass(context.backend, shade(camera, side == 1 ? centre_distance_m : cast(camera)),
                1.0F / static_cast<float>(side * side), picture);
     }
-    return {pose.width, pose.height, develop(context.backend, picture).read()};
+    return {pose.width, pose.height, develop(context.backend, picture, scene.picture.film).read()};
   }
 };
 
@@ -128,16 +92,6 @@ int rays_per_side(const PictureSettings& picture) {
 
 bool needs_light(const PictureSettings& picture) {
   return picture.style == "physical" || !picture.gbuffer.empty();
-}
-
-const Groundwork& Site::ground(const Scene& scene, const Context& context) {
-  if (!ground_) ground_ = lay_ground(scene, land_, snow_grids(land_), context);
-  return *ground_;
-}
-
-const PreparedSnow& Site::winter(const Scene& scene, const Context& context) {
-  if (!winter_) winter_ = prepare_winter(scene, ground(scene, context), context);
-  return *winter_;
 }
 
 Json describe_rendering(const Rendering& result) {
@@ -172,8 +126,14 @@ int render_steps(const Scene& scene) {
 }
 
 Rendering render(const Scene& scene, Site& site, const Context& context) {
+  return render_view(scene, site,
+                     context.timed("load", [&] { return aim_camera(scene, site.land(), context.report); }),
+                     context);
+}
+
+Rendering render_view(const Scene& scene, Site& site, const View& view, const Context& context) {
   const Landscape& land = site.land();
-  Rendering result{.view = context.timed("load", [&] { return aim_camera(scene, land, context.report); })};
+  Rendering result{.view = view};
   const Camera camera(result.view.pose);
   Painter painter{scene, context,
                   context.timed("load", [&] { return load_rings(land, camera, scene.reach, context); })};
@@ -183,9 +143,7 @@ Rendering render(const Scene& scene, Site& site, const Context& context) {
     const Groundwork& ground = site.ground(scene, context);
     result.conditions = choose_conditions(scene, result.view, ground, context.report);
     painter.surface = lit_surface(scene, site, result.view, *result.conditions, context);
-    painter.light = make_daylight(scene.air, painter.surface.sun,
-                                  take_census(context.backend, ground.terrain.height_m).highest);
-    painter.light.exposure *= std::exp2(scene.picture.exposure_stops);
+    painter.light = scene_daylight(scene, ground, painter.surface.sun);
   } else if (scene.picture.style != "depth") {
     painter.surface = bare_surface(site.ground(scene, context), context.backend);
   }

@@ -1,29 +1,10 @@
 // From a scene to a picture.
 #pragma once
 
-#include "host/camera/view.hpp"
 #include "host/io/json.hpp"
-#include "host/snow/winter.hpp"
+#include "host/paint/lighting.hpp"
 
 namespace firn {
-
-/// A landscape, and the costly things that all views of it share. Each is made when it is first needed, from
-/// that scene's terrain, cover and snow models.
-class Site {
- public:
-  Site(const Scene& scene, const Context& context) : land_(open_landscape(scene, context)) {}
-
-  [[nodiscard]] const Landscape& land() const { return land_; }
-  const Groundwork& ground(const Scene& scene, const Context& context);
-  const PreparedSnow& winter(const Scene& scene, const Context& context);
-  /// Replaces the winter with one that was prepared elsewhere, or with none.
-  void adopt(std::optional<PreparedSnow> winter) { winter_ = std::move(winter); }
-
- private:
-  Landscape land_;
-  std::optional<Groundwork> ground_;
-  std::optional<PreparedSnow> winter_;
-};
 
 /// Shares of the pixels, and the distances to the ground among them.
 struct Sight {
@@ -31,13 +12,6 @@ struct Sight {
   double unknown_ground = 0;
   float nearest_m = 0;
   float farthest_m = 0;
-};
-
-/// The light and season that a picture was made in.
-struct Conditions {
-  std::optional<CivilTime> time;
-  SunPosition sun;
-  double snowline_m = 0;
 };
 
 struct Rendering {
@@ -50,6 +24,7 @@ struct Rendering {
 
 /// Refuses a view that holds no known ground.
 Rendering render(const Scene& scene, Site& site, const Context& context);
+Rendering render_view(const Scene& scene, Site& site, const View& view, const Context& context);
 
 /// Its camera, light and season in the user's conventions.
 Json describe_rendering(const Rendering& result);

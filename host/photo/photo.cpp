@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cuda/core/errors.hpp"
+#include "host/photo/profile.hpp"
 
 namespace firn {
 namespace {
@@ -101,6 +102,7 @@ Photo read_photo(const Path& path, const std::string& role) {
       photo.ignored.push_back(sample[3] < 128 ? 1 : 0);
     }
   }
+  photo.colour_profile = convert_to_srgb(photo.image, *file, name);
   return photo;
 }
 

@@ -12,6 +12,7 @@ struct Photo {
   Image image;                        ///< reduced, if the file is very large
   std::vector<std::uint8_t> ignored;  ///< for each pixel of `image`; empty if none is
   Exif exif;
+  std::string colour_profile;  ///< that `image` was converted from; empty if the file has none
 
   static Photo of(Image image) { return {image.width, image.height, std::move(image)}; }
 };

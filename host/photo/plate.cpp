@@ -28,14 +28,14 @@ Rgb linear_of(Pixel pixel) {
   return {decoded[pixel.red], decoded[pixel.green], decoded[pixel.blue]};
 }
 
-Lab lab_of(Rgb linear) {
-  const auto compress = [](float share) {
-    return share > 0.008856F ? std::cbrt(share) : 7.787F * share + 16.0F / 116;
+Rgb linear_of(Lab colour) {
+  const auto cube = [](float root) {
+    return root > 6.0F / 29 ? root * root * root : (root - 16.0F / 116) / 7.787F;
   };
-  const float x = compress(dot(linear, {0.4124F, 0.3576F, 0.1805F}) / 0.9505F);
-  const float y = compress(luminance(linear));
-  const float z = compress(dot(linear, {0.0193F, 0.1192F, 0.9505F}) / 1.089F);
-  return {116 * y - 16, 500 * (x - y), 200 * (y - z)};
+  const float y = (colour.x + 16) / 116;
+  const Vec3 xyz{0.9505F * cube(y + colour.y / 500), cube(y), 1.089F * cube(y - colour.z / 200)};
+  return {dot(xyz, {3.2406F, -1.5372F, -0.4986F}), dot(xyz, {-0.9689F, 1.8758F, 0.0415F}),
+          dot(xyz, {0.0557F, -0.2040F, 1.0570F})};
 }
 
 template <class T>

@@ -23,10 +23,8 @@ struct Plane {
   }
 };
 
-/// L*, a* and b* under D65.
-using Lab = Vec3;
-Lab lab_of(Rgb linear);
 Rgb linear_of(Pixel pixel);
+Rgb linear_of(Lab colour);
 
 /// Gaussian.
 template <class T>

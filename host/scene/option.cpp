@@ -61,17 +61,16 @@ void OptionTable::place(Text key, Text help, std::optional<Place>& field) {
   add(key, "LAT,LON[,ALT]", help, [&field](Text text) { field = parse_place(text); }).is_place = true;
 }
 
-void OptionTable::albedo(Text material, Rgb& field) {
-  const auto read = [&field](Text text) {
+void OptionTable::colour(Text key, Text help, Rgb& field, Interval allowed) {
+  const auto read = [&field, allowed](Text text) {
     const std::vector<std::string> parts = split(text, ",");
-    if (parts.size() != 1 && parts.size() != 3) throw InputError("give one albedo, or three as R,G,B");
+    if (parts.size() != 1 && parts.size() != 3) throw InputError("give one number, or three as R,G,B");
     const auto channel = [&](std::size_t index) {
-      return static_cast<float>(parse_number(parts[index % parts.size()], 0, 1));
+      return static_cast<float>(parse_number(parts[index % parts.size()], allowed.low, allowed.high));
     };
     field = {channel(0), channel(1), channel(2)};
   };
-  add("albedo." + material, "R,G,B", "the visible albedo of " + material, read).fallback =
-      fmt::format("{},{},{}", field.x, field.y, field.z);
+  add(key, "R,G,B", help, read).fallback = fmt::format("{},{},{}", field.x, field.y, field.z);
 }
 
 }  // namespace firn

@@ -53,7 +53,7 @@ class OptionTable {
   void path(const std::string& key, const std::string& form, const std::string& help, std::string& field);
   void paths(const std::string& key, const std::string& help, std::vector<std::string>& field);
   void place(const std::string& key, const std::string& help, std::optional<Place>& field);
-  void albedo(const std::string& material, Rgb& field);
+  void colour(const std::string& key, const std::string& help, Rgb& field, Interval allowed);
 
   [[nodiscard]] std::vector<Option> options() && { return std::move(options_); }
 
@@ -61,5 +61,7 @@ class OptionTable {
   std::string group_;
   std::vector<Option> options_;
 };
+
+void add_model_options(OptionTable& table, Scene& scene);
 
 }  // namespace firn

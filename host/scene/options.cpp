@@ -56,6 +56,15 @@ Region parse_region(Text text) {
   return region;
 }
 
+/// The last four parts are its sides, so that a name may hold any character.
+NamedBox parse_box(Text text, std::size_t earlier) {
+  std::size_t start = text.size();
+  for (int part = 0; part < 4 && start != std::string::npos; ++part)
+    start = start == 0 ? std::string::npos : text.find_last_of(",:=", start - 1);
+  const std::string name = start == std::string::npos ? "" : trimmed(text.substr(0, start));
+  return {name.empty() ? fmt::format("box {}", earlier + 1) : name, parse_region(text.substr(start + 1))};
+}
+
 SunPosition parse_sun(Text text) {
   const std::vector<double> angles_deg = parse_numbers(text, "AZIMUTH,ELEVATION");
   if (std::abs(angles_deg[0]) > 360 || std::abs(angles_deg[1]) > 90) {
@@ -155,6 +164,18 @@ void add_light(OptionTable& table, Scene& scene) {
                {-500, 9000});
   table.number("treeline", "M", "where no --cover says (estimated from latitude)", scene.treeline_m,
                {-500, 9000});
+  // Presets are read before the keys that they set, so that those win.
+  table
+      .add("snow_model", "NAME", "firn, or study for shelter and sliding alone",
+           [&](Text text) {
+             if (parse_choice(text, {"firn", "study"}) == "firn") return;
+             scene.snow = study_snow_model();
+             scene.melt = study_melt_model;
+           })
+      .fallback = "firn";
+  table.add("holding_law", "NAME", "snowslide or gentle, in place of the snow model's own", [&](Text text) {
+    (parse_choice(text, {"snowslide", "gentle"}) == "gentle" ? hold_gently : hold_as_snowslide)(scene.snow);
+  });
   table.number("wind_from", "DEG", "the bearing that winter storms come from", scene.snow.wind_from_deg,
                {-360, 360});
   table.begin_group("Light");
@@ -167,6 +188,7 @@ void add_light(OptionTable& table, Scene& scene) {
   table.number("visual_range", "KM", "at 2% contrast and sea level", scene.air.visual_range_km, {1, 100'000});
   table.number("exposure", "STOPS", "brighter or darker than the meter's", scene.picture.exposure_stops,
                {-20, 20});
+  table.colour("white_balance", "the gain of each channel", scene.picture.film.white_balance, {0.001, 1000});
 }
 
 void add_picture(OptionTable& table, Scene& scene) {
@@ -182,12 +204,18 @@ void add_picture(OptionTable& table, Scene& scene) {
   table.add("bbox", "W,S,E,N", "in degrees (the finest DEM)",
             [&](Text text) { scene.map.bbox = parse_bbox(text); });
   table.number("cell", "M", "the map's spacing (the finest DEM's)", scene.map.cell_m, {0.05, 10'000});
+  table.path("observed", "FILE", "seen snow to fit the snowline to: 0 bare, 100 or 1 snow, over 100 unknown",
+             scene.map.observed);
 }
 
 void add_fit(OptionTable& table, FitSettings& fit) {
-  table.begin_group("Fit");
+  table.begin_group("Photo");
   table.path("photo", "FILE",
              "the photo, if it does not follow the command; to fetch, a Commons title File:NAME", fit.photo);
+  table.add("region", "X0,Y0,X1,Y1", "the part of the photo to use, as shares of its size",
+            [&](Text text) { fit.region = parse_region(text); });
+  table.path("mask", "FILE", "a picture that is white where the photo is to be ignored", fit.mask);
+  table.begin_group("Fit");
   table
       .add("point", "LAT,LON,X,Y", "a place, or a summit's name, and its pixel; ALT may follow LON",
            [&](Text text) { fit.points.push_back(text); })
@@ -195,9 +223,6 @@ void add_fit(OptionTable& table, FitSettings& fit) {
   table.path("points", "FILE.csv", "a table of such points", fit.points_file);
   table.add("points_crs", "EPSG:N", "of that table's x and y (the finest DEM's)",
             [&](Text text) { fit.points_crs = text; });
-  table.add("region", "X0,Y0,X1,Y1", "the part of the photo to use, as shares of its size",
-            [&](Text text) { fit.region = parse_region(text); });
-  table.path("mask", "FILE", "a picture that is white where the photo is to be ignored", fit.mask);
   table.number("snap", "M", "move the camera to the highest ground within this", fit.snap_m, {0, 20'000});
   table.flag("crop", "the frame was cut, so EXIF's focal length is no guide", fit.crop);
   table.flag("free_centre", "also fit the principal point", fit.free_centre);
@@ -207,6 +232,14 @@ void add_fit(OptionTable& table, FitSettings& fit) {
   table.begin_group("Search");
   table.number("radius", "KM", "of the standpoints around the tag", fit.radius_km, {0.01, 50});
   table.number("step", "M", "between standpoints", fit.step_m, {1, 20'000});
+}
+
+void add_measure(OptionTable& table, MeasureSettings& measure) {
+  table.begin_group("Measure");
+  table
+      .add("box", "NAME:X0,Y0,X1,Y1", "a part of the photo to report on, as shares of its size",
+           [&](Text text) { measure.boxes.push_back(parse_box(text, measure.boxes.size())); })
+      .repeatable = true;
 }
 
 void add_sheet(OptionTable& table, Scene& scene) {
@@ -231,75 +264,6 @@ void add_sheet(OptionTable& table, Scene& scene) {
   table.flag("dry_run", "only list the work, and estimate its cost", scene.run.dry_run);
 }
 
-void add_snow_model(OptionTable& table, SnowModel& snow, MeltModel& melt) {
-  table.number("snow.accumulation_per_m", "RATIO", "winter snow for each metre above the base",
-               snow.accumulation_per_m, {0, 1});
-  table.number("snow.accumulation_base_m", "M", "no snow falls below this", snow.accumulation_base_m,
-               {-10'000, 9000});
-  table.number("snow.accumulation_cap_m", "M", "the most that falls", snow.accumulation_cap_m, {0, 100});
-  table.number("snow.shelter_reach_m", "M", "how far upwind ground gives shelter", snow.shelter_reach_m,
-               {1, 3000});
-  table.number("snow.shelter_sector_deg", "DEG", "the spread of the wind", snow.shelter_sector_deg, {0, 180});
-  table.number("snow.shelter_gain_per_deg", "RATIO", "more snow for each degree of shelter",
-               snow.shelter_gain_per_deg, {0, 1});
-  table.number("snow.wind_factor_min", "RATIO", "the least that wind leaves", snow.wind_factor_min, {0, 1});
-  table.number("snow.wind_factor_max", "RATIO", "the most that wind piles up", snow.wind_factor_max, {1, 10});
-  table.number("snow.hold_level_m", "M", "what level ground holds", snow.hold_level_m, {0, 1000});
-  table.number("snow.hold_decay_per_deg", "RATIO", "how fast that falls with slope", snow.hold_decay_per_deg,
-               {0, 1});
-  table.number("snow.hold_min_m", "M", "what a wall holds", snow.hold_min_m, {0, 100});
-  table.number("snow.gully_gain", "RATIO", "how much more a full gully holds", snow.gully_gain, {0, 100});
-  table.number("snow.gully_radius_m", "M", "of the mean that a gully lies below", snow.gully_radius_m,
-               {1, 300});
-  table.number("snow.gully_depth_m", "M", "of a full gully", snow.gully_depth_m, {0.01, 100});
-  table.number("snow.pit_fill_m", "M", "what a pit keeps", snow.pit_fill_m, {0, 1000});
-  table.number("snow.deposit_cap_m", "M", "what any other cell keeps", snow.deposit_cap_m, {0, 1000});
-  table
-      .add(
-          "snow.horizon_bearings", "N", "for insolation and sky light",
-          [&](Text text) { snow.horizon_bearings = static_cast<float>(parse_whole(text, 4, 360)); },
-          Option::Kind::number)
-      .fallback = fmt::format("{}", snow.horizon_bearings);
-  table.number("melt.gradient_per_km", "RATIO", "more melt for each km below the snowline",
-               melt.gradient_per_km, {0, 100});
-  table.number("melt.insolation_power", "POWER", "of insolation in melt", melt.insolation_power, {0, 10});
-  table.number("melt.warm_air_share", "SHARE", "of melt that shade does not stop", melt.warm_air_share,
-               {0, 1});
-  table.number("melt.full_cover_depth_m", "M", "the depth that hides the ground", melt.full_cover_depth_m,
-               {0.001, 10});
-}
-
-void add_models(OptionTable& table, Scene& scene) {
-  table.begin_group(model_group);
-  table.number("centre_x", "SHARE", "the principal point, across the width (0.5)", scene.view.centre_x,
-               {-2, 3});
-  table.number("centre_y", "SHARE", "the principal point, down the height (0.5)", scene.view.centre_y,
-               {-2, 3});
-  table.number("refraction", "K", "the coefficient by which air bends lines of sight", scene.reach.refraction,
-               {-1, 1});
-  add_snow_model(table, scene.snow, scene.melt);
-  table.number("ground.meadow_belt_m", "M", "from the treeline up to scree", scene.cover.meadow_belt_m,
-               {1, 3000});
-  table.number("ground.cliff_slope_deg", "DEG", "steeper ground is bare", scene.cover.cliff_slope_deg,
-               {10, 90});
-  table.number("ground.ice_max_slope_deg", "DEG", "steeper glacier is rock", scene.cover.ice_max_slope_deg,
-               {10, 90});
-  table.number("air.aerosol_height_m", "M", "over which haze thins by e", scene.air.aerosol_height_m,
-               {200, 8000});
-  table.number("air.angstrom_exponent", "POWER", "how much more haze scatters blue",
-               scene.air.angstrom_exponent, {0, 4});
-  table.number("air.aerosol_asymmetry", "G", "how much haze scatters forwards", scene.air.aerosol_asymmetry,
-               {0, 0.95});
-  Materials& materials = scene.materials;
-  table.albedo("snow", materials.snow);
-  table.albedo("ice", materials.ice);
-  table.albedo("rock", materials.rock);
-  table.albedo("scree", materials.scree);
-  table.albedo("meadow", materials.meadow);
-  table.albedo("forest", materials.forest);
-  table.albedo("water", materials.water);
-}
-
 }  // namespace
 
 std::vector<Option> options_of(Scene& scene) {
@@ -309,9 +273,10 @@ std::vector<Option> options_of(Scene& scene) {
   add_light(table, scene);
   add_picture(table, scene);
   add_fit(table, scene.fit);
+  add_measure(table, scene.measure);
   add_sheet(table, scene);
   add_run(table, scene.run);
-  add_models(table, scene);
+  add_model_options(table, scene);
   return std::move(table).options();
 }
 

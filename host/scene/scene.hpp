@@ -10,6 +10,9 @@
 
 namespace firn {
 
+inline constexpr std::array<const char*, material_count> material_names{"ice",    "rock",  "scree", "meadow",
+                                                                        "forest", "water", "snow"};
+
 struct RunSettings {
   bool json = false;
   std::string backend = "auto";
@@ -51,12 +54,14 @@ struct PictureSettings {
   std::string style = "physical";
   int supersample = 0;  ///< 0 leaves it to the style
   float exposure_stops = 0;
+  Film film;
   std::string gbuffer;
 };
 
 struct MapSettings {
   std::optional<GeoBox> bbox;
   std::optional<double> cell_m;
+  std::string observed;
 };
 
 /// Shares of an image's width and height.
@@ -83,6 +88,15 @@ struct FitSettings {
   float step_m = 300;
 };
 
+struct NamedBox {
+  std::string name;
+  Region region;
+};
+
+struct MeasureSettings {
+  std::vector<NamedBox> boxes;
+};
+
 struct SheetSettings {
   std::string title;
   std::vector<std::string> peaks;
@@ -104,6 +118,7 @@ struct Scene {
   AirModel air;
   Materials materials;
   std::optional<double> snowline_m;
+  std::optional<double> summer;
   std::optional<double> treeline_m;
   SnowModel snow;  ///< its wind is from true north here
   MeltModel melt;
@@ -111,6 +126,7 @@ struct Scene {
   PictureSettings picture;
   MapSettings map;
   FitSettings fit;
+  MeasureSettings measure;
   SheetSettings sheet;
 };
 

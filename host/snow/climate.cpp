@@ -17,27 +17,36 @@ double along(const std::vector<std::array<double, 2>>& points, double x) {
   return std::lerp(y0, (*after)[1], (x - x0) / ((*after)[0] - x0));
 }
 
+/// 1 in the middle of January, or of July in the south.
+double month_of(double lat_deg, std::chrono::year_month_day date) {
+  return std::fmod(unsigned{date.month()} + (unsigned{date.day()} - 15.5) / 31 + (lat_deg < 0 ? 6 : 0), 12);
+}
+
+double seasonality(double lat_deg) { return along({{10, 0}, {35, 1}}, std::abs(lat_deg)); }
+
 }  // namespace
 
+double late_summer_snowline_m(double lat_deg) {
+  return along({{-70, 0},
+                {-55, 800},
+                {-45, 1700},
+                {-40, 2200},
+                {-30, 4700},
+                {-20, 5500},
+                {0, 4900},
+                {20, 5300},
+                {30, 5000},
+                {40, 3600},
+                {47, 2600},
+                {55, 1750},
+                {61, 1300},
+                {70, 900},
+                {85, 200}},
+               lat_deg);
+}
+
 double typical_snowline_m(double lat_deg, std::chrono::year_month_day date) {
-  const double late_summer_m = along({{-70, 0},
-                                      {-55, 800},
-                                      {-45, 1700},
-                                      {-40, 2200},
-                                      {-30, 4700},
-                                      {-20, 5500},
-                                      {0, 4900},
-                                      {20, 5300},
-                                      {30, 5000},
-                                      {40, 3600},
-                                      {47, 2600},
-                                      {55, 1750},
-                                      {61, 1300},
-                                      {70, 900},
-                                      {85, 200}},
-                                     lat_deg);
-  // By month, with 1 for mid-January: the mean of the Cascades' and the Alps' years, below their September.
-  const double month = unsigned{date.month()} + (unsigned{date.day()} - 15.5) / 31;
+  // By month: the mean of the Cascades' and the Alps' years, below their September.
   const double lowering_m = along({{0, 1825},
                                    {1, 2000},
                                    {2, 1975},
@@ -51,10 +60,18 @@ double typical_snowline_m(double lat_deg, std::chrono::year_month_day date) {
                                    {10, 525},
                                    {11, 1325},
                                    {12, 1825}},
-                                  std::fmod(month + (lat_deg < 0 ? 6 : 0), 12));
-  const double seasonality = along({{10, 0}, {35, 1}}, std::abs(lat_deg));
-  return std::max(0.0, 10 * std::round((late_summer_m - seasonality * lowering_m) / 10));
+                                  month_of(lat_deg, date));
+  return std::max(
+      0.0, 10 * std::round((late_summer_snowline_m(lat_deg) - seasonality(lat_deg) * lowering_m) / 10));
 }
+
+double summer_by_date(double lat_deg, std::chrono::year_month_day date) {
+  // From 1 April to 1 July; and in October new snow lies under a low sun again.
+  return std::lerp(1, along({{3.5, 0}, {6.5, 1}, {9.5, 1}, {10.5, 0}}, month_of(lat_deg, date)),
+                   seasonality(lat_deg));
+}
+
+double summer_by_snowline(double to_climb_m) { return along({{300, 1}, {1200, 0}}, to_climb_m); }
 
 double typical_treeline_m(double lat_deg) {
   return 10 * std::round(along({{-60, -300},

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cuda/core/errors.hpp"
+#include "host/snow/observed.hpp"
 
 namespace firn {
 namespace {
@@ -14,6 +15,24 @@ constexpr const char* outside =
 
 Box map_box_m(const Scene& scene, const Landscape& land) {
   return scene.map.bbox ? bounds_in(land.frame(), *scene.map.bbox) : land.tiers().front().core_m();
+}
+
+ObservedScores sweep_observed(const Scene& scene, const Groundwork& ground, const PreparedSnow& winter,
+                              const Buffer<Sightings>& seen, const Context& context) {
+  const std::vector<float> snowlines_m = trial_snowlines_m(ground, context.backend);
+  ObservedScores scores{
+      .by_snowline = sweep_snowlines(scene, ground, winter, seen, snowlines_m, context),
+      .height_alone = {snowlines_m,
+                       score_thresholds(context.backend, ground.terrain.height_m, seen, snowlines_m)}};
+  if (scene.snowline_m) {
+    context.report.note(
+        fmt::format("the given snowline is scored; without --snowline it would be fitted, at {:.0f} m",
+                    scores.by_snowline.best_m()));
+  }
+  if (scores.by_snowline.best_score().mcc() < 0.2) {
+    context.report.note("no snowline explains the observed snow; check that file's CRS and codes");
+  }
+  return scores;
 }
 
 }  // namespace
@@ -52,15 +71,23 @@ SnowMap map_snow(const Scene& scene, const Landscape& land, const Context& conte
                          ? outside
                          : "the map holds no known height; check the DEM's no-data value, and --cell");
   }
+  const auto observe = [&] { return read_observed(scene, land, ground, map_box_m(scene, land), context); };
+  const Buffer<Sightings> seen =
+      scene.map.observed.empty() ? Buffer<Sightings>() : context.timed("load", observe);
   const PreparedSnow winter = prepare_winter(scene, ground, context);
   SnowMap map{.grid = grids.front(),
               .layout = scene.map.bbox || scene.map.cell_m
                             ? layout_over(land, map_box_m(scene, land),
                                           scene.map.cell_m.value_or(grids.front().cell_m))
                             : layout_of_finest(land),
-              .budget = winter.winter.budgets.front(),
-              .snowline_m = choose_snowline_m(scene, ground.origin, context.report)};
+              .budget = winter.winter.budgets.front()};
+  if (seen.size() > 0) map.observed = sweep_observed(scene, ground, winter, seen, context);
+  map.snowline_m = map.observed && !scene.snowline_m
+                       ? map.observed->by_snowline.best_m()
+                       : choose_snowline_m(scene, ground.origin, context.report);
+  map.summer = season_of(map.snowline_m, scene, ground).summer;
   const SnowPack pack = melt_to(map.snowline_m, scene, ground, winter, context);
+  if (map.observed) map.observed->model = score_thresholds(context.backend, pack.cover, seen, {0.5F}).front();
   for (const auto& [name, field] : {std::pair{"depth_m", pack.depth_m},
                                     {"cover", pack.cover},
                                     {"visible_cover", pack.visible},

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cuda/core/algorithms.hpp"
 #include "host/snow/climate.hpp"
 #include "host/terrain/cover_map.hpp"
 
@@ -11,7 +12,7 @@ namespace firn {
 namespace {
 
 /// Raise it whenever `prepare_snow` or the encoding changes, so that old entries are not used.
-constexpr int prepared_version = 1;
+constexpr int prepared_version = 2;
 
 template <class T>
 void append(std::string& bytes, const std::vector<T>& items) {
@@ -36,6 +37,21 @@ float mean_known(const std::vector<float>& values) {
     ++count;
   }
   return static_cast<float>(sum / std::max(1.0, count));
+}
+
+/// A glacier's mean height is near the line where its snow just outlasts the summer.
+float late_summer_m(const Raster& heights_m, const std::vector<CoverShares>& cover, LatLon place) {
+  std::vector<float> ice_m;
+  for (std::size_t node = 0; node < cover.size(); ++node) {
+    if (cover[node].ice > 0.5F && is_known(heights_m.values[node])) ice_m.push_back(heights_m.values[node]);
+  }
+  return ice_m.empty() ? static_cast<float>(late_summer_snowline_m(place.lat_deg)) : mean_known(ice_m);
+}
+
+template <class Snow>
+auto fields_of(Snow& snow) {
+  return std::array{&snow.winter.depth_m, &snow.exposure.insolation, &snow.exposure.spring_insolation,
+                    &snow.exposure.sky_view, &snow.steepness_deg};
 }
 
 CoverModel cover_model(const Scene& scene, LatLon place, bool estimated, Report& report) {
@@ -95,11 +111,15 @@ Groundwork lay_ground(const Scene& scene, const Landscape& land, const std::vect
       ground.terrain.height_m.write(ground.terrain.grids[level].first, heights_m.values);
       mapped.write(ground.terrain.grids[level].first, cover);
       digest.add_items(heights_m.values);
-      if (level == 0) ground.mean_height_m = mean_known(heights_m.values);
+      if (level == 0) {
+        ground.mean_height_m = mean_known(heights_m.values);
+        ground.late_summer_snowline_m = late_summer_m(heights_m, cover, ground.origin);
+      }
       for (std::size_t node = 0; node < cover.size() && !estimated; ++node) {
         estimated = is_known(heights_m.values[node]) && !is_known(cover[node].tree);
       }
     }
+    ground.highest_m = take_census(context.backend, ground.terrain.height_m).highest;
     ground.digest = digest.add_items(ground.terrain.grids).hex();
     ground.cover = complete_cover(context.backend, ground.terrain, mapped,
                                   cover_model(scene, ground.origin, estimated, context.report));
@@ -118,7 +138,7 @@ PreparedSnow prepare_winter(const Scene& scene, const Groundwork& ground, const 
                                          Digest()
                                              .add_text(ground.digest)
                                              .add_items(std::vector{model})
-                                             .add_items(suns)
+                                             .add_items(std::vector{ground.origin.lat_deg, ground.north_deg})
                                              .add_text(context.backend.name())
                                              .hex());
     if (const std::optional<std::string> bytes = context.cache.load(name, context.report)) {
@@ -133,15 +153,14 @@ PreparedSnow prepare_winter(const Scene& scene, const Groundwork& ground, const 
 std::string encode_snow(const PreparedSnow& snow) {
   std::string bytes;
   append(bytes, snow.winter.budgets);
-  for (const Buffer<float>& field : {snow.winter.depth_m, snow.exposure.insolation, snow.exposure.sky_view})
-    append(bytes, field.read());
+  for (const Buffer<float>* field : fields_of(snow)) append(bytes, field->read());
   return bytes;
 }
 
 PreparedSnow decode_snow(std::string_view bytes, const Terrain& terrain, const Backend& backend) {
   PreparedSnow snow;
   snow.winter.budgets = take<SnowBudget>(bytes, terrain.grids.size());
-  for (Buffer<float>* field : {&snow.winter.depth_m, &snow.exposure.insolation, &snow.exposure.sky_view}) {
+  for (Buffer<float>* field : fields_of(snow)) {
     *field = Buffer<float>(backend, take<float>(bytes, terrain.height_m.size()));
   }
   return snow;
@@ -165,12 +184,17 @@ double choose_snowline_m(const Scene& scene, LatLon place, Report& report) {
   return snowline_m;
 }
 
+Season season_of(double snowline_m, const Scene& scene, const Groundwork& ground) {
+  const double summer = scene.time ? summer_by_date(ground.origin.lat_deg, scene.time->date)
+                                   : summer_by_snowline(ground.late_summer_snowline_m - snowline_m);
+  return {static_cast<float>(snowline_m), static_cast<float>(scene.summer.value_or(summer))};
+}
+
 SnowPack melt_to(double snowline_m, const Scene& scene, const Groundwork& ground, const PreparedSnow& winter,
                  const Context& context) {
-  MeltModel melt = scene.melt;
-  melt.snowline_m = static_cast<float>(snowline_m);
   return context.timed("snow_apply", [&] {
-    return apply_melt(context.backend, ground.terrain, winter, ground.cover, scene.snow, melt);
+    return apply_melt(context.backend, ground.terrain, winter, ground.cover, scene.snow, scene.melt,
+                      season_of(snowline_m, scene, ground));
   });
 }
 

@@ -16,6 +16,8 @@ struct Groundwork {
   LatLon origin;
   double north_deg = 0;
   float mean_height_m = 0;  ///< of the finest grid
+  float highest_m = 0;
+  float late_summer_snowline_m = 0;
 };
 
 Groundwork lay_ground(const Scene& scene, const Landscape& land, const std::vector<Grid>& grids,
@@ -30,6 +32,9 @@ PreparedSnow decode_snow(std::string_view bytes, const Terrain& terrain, const B
 
 /// The scene's snowline, or an estimate from its date, with a note.
 double choose_snowline_m(const Scene& scene, LatLon place, Report& report);
+
+/// How far the melt has gone follows from the date, or with none from the snowline.
+Season season_of(double snowline_m, const Scene& scene, const Groundwork& ground);
 
 SnowPack melt_to(double snowline_m, const Scene& scene, const Groundwork& ground, const PreparedSnow& winter,
                  const Context& context);

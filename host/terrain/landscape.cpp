@@ -148,7 +148,7 @@ Vec3 highest_node(const Raster& heights_m, Vec2 centre_m, float reach_m) {
 Landscape::Landscape(const TerrainSources& sources, std::optional<LatLon> focus, const Context& context)
     : Landscape(open_finest_first(sources, context), sources, focus, context) {}
 
-Landscape::Landscape(Dems dems, const TerrainSources& sources, std::optional<LatLon> focus,
+Landscape::Landscape(const Dems& dems, const TerrainSources& sources, std::optional<LatLon> focus,
                      const Context& context)
     : context_(context),
       frame_(choose_frame(dems, sources, focus)),

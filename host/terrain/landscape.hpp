@@ -63,7 +63,7 @@ class Landscape {
   [[nodiscard]] std::vector<CoverShares> mapped_cover(const Grid& grid) const;
 
  private:
-  Landscape(std::vector<std::shared_ptr<Dem>> dems, const TerrainSources& sources,
+  Landscape(const std::vector<std::shared_ptr<Dem>>& dems, const TerrainSources& sources,
             std::optional<LatLon> focus, const Context& context);
 
   Context context_;

@@ -29,6 +29,22 @@ OGRSpatialReference metric_crs(const Landscape& land) {
   return parse_crs(fmt::format("EPSG:{}", (origin.lat_deg < 0 ? 32700 : 32600) + zone));
 }
 
+void fill_and_save(GDALDataset& map, const Path& path, const Frame& frame, const Grid& grid,
+                   const std::vector<NamedBand>& bands, const MapLayout& layout, const Tags& tags) {
+  const Dataset source = memory_dataset(grid.columns, grid.rows, 0, GDT_Float32);
+  source->SetSpatialRef(&frame.plane());
+  source->SetGeoTransform(frame.geotransform(grid).data());
+  for (const NamedBand& band : bands) add_float_band(*source, band.name, band.values);
+  const OGRSpatialReference crs = parse_crs(layout.crs);
+  map.SetSpatialRef(&crs);
+  map.SetGeoTransform(std::array(layout.geotransform).data());
+  constexpr double error_px = 0.01;
+  require_gdal(GDALReprojectImage(source.get(), nullptr, &map, nullptr, GRA_NearestNeighbour, 0, error_px,
+                                  nullptr, nullptr, nullptr));
+  save_dataset(map, path, "GTiff",
+               {"COMPRESS=DEFLATE", "ZLEVEL=1", "TILED=YES", "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER"}, tags);
+}
+
 }  // namespace
 
 Box bounds_in(const Frame& frame, const GeoBox& box) {
@@ -70,24 +86,22 @@ MapLayout layout_over(const Landscape& land, const Box& box_m, double cell_m) {
 
 void write_map(const Path& path, const Frame& frame, const Grid& grid, const std::vector<NamedBand>& bands,
                const MapLayout& layout, const Tags& tags) {
-  const Dataset source = memory_dataset(grid.columns, grid.rows, 0, GDT_Float32);
-  source->SetSpatialRef(&frame.plane());
-  source->SetGeoTransform(frame.geotransform(grid).data());
   const Dataset map = memory_dataset(layout.columns, layout.rows, 0, GDT_Float32);
-  const OGRSpatialReference crs = parse_crs(layout.crs);
-  map->SetSpatialRef(&crs);
-  map->SetGeoTransform(std::array(layout.geotransform).data());
   std::vector<std::vector<float>> pixels;
-  for (const NamedBand& band : bands) {
-    add_float_band(*source, band.name, band.values);
+  for (const NamedBand& band : bands)
     add_float_band(*map, band.name,
                    pixels.emplace_back(static_cast<std::size_t>(layout.columns) * layout.rows, unknown));
-  }
-  constexpr double error_px = 0.01;
-  require_gdal(GDALReprojectImage(source.get(), nullptr, map.get(), nullptr, GRA_NearestNeighbour, 0,
-                                  error_px, nullptr, nullptr, nullptr));
-  save_dataset(*map, path, "GTiff",
-               {"COMPRESS=DEFLATE", "ZLEVEL=1", "TILED=YES", "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER"}, tags);
+  fill_and_save(*map, path, frame, grid, bands, layout, tags);
+}
+
+void write_byte_map(const Path& path, const Frame& frame, const Grid& grid, const NamedBand& band,
+                    float no_data, const MapLayout& layout, const Tags& tags) {
+  const Dataset map = memory_dataset(layout.columns, layout.rows, 1, GDT_Byte);
+  GDALRasterBand& bytes = *map->GetRasterBand(1);
+  bytes.SetDescription(band.name.c_str());
+  require_gdal(bytes.SetNoDataValue(no_data));
+  require_gdal(bytes.Fill(no_data));
+  fill_and_save(*map, path, frame, grid, {band}, layout, tags);
 }
 
 }  // namespace firn

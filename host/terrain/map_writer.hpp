@@ -33,4 +33,7 @@ MapLayout layout_over(const Landscape& land, const Box& box_m, double cell_m);
 void write_map(const Path& path, const Frame& frame, const Grid& grid, const std::vector<NamedBand>& bands,
                const MapLayout& layout, const Tags& tags);
 
+void write_byte_map(const Path& path, const Frame& frame, const Grid& grid, const NamedBand& band,
+                    float no_data, const MapLayout& layout, const Tags& tags);
+
 }  // namespace firn

@@ -7,6 +7,12 @@ TEST_F(RealData, CastsMatchTheMarcher) { EXPECT_TRUE(bench::cast_accuracy(trial(
 
 TEST_F(RealData, SnowIsConservedBoundedAndRoutedAsBySorting) { EXPECT_TRUE(bench::snow_accuracy(trial())); }
 
+TEST_F(RealData, SnowLiesWhereSatellitesSawIt) { EXPECT_TRUE(bench::observed_dates(trial())); }
+
+TEST_F(RealData, SummerSnowKeepsToGlaciersAndGullies) { EXPECT_TRUE(bench::observed_forms(trial())); }
+
+TEST_F(RealData, PhotosAreMeasured) { EXPECT_TRUE(bench::measure_photos(trial())); }
+
 TEST_F(RealData, PhotosAreFittedFromTheirPositions) { EXPECT_TRUE(bench::fit_photos(trial())); }
 
 TEST_F(RealData, NoDeceptionIsBelieved) { EXPECT_TRUE(bench::fit_deceptions(trial())); }

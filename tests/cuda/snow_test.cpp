@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "cuda/core/random.hpp"
+#include "cuda/snow/score.hpp"
 #include "tests/cuda/backends.hpp"
 
 namespace firn {
@@ -19,6 +20,41 @@ Buffer<float> uniform(const Backend& backend, const Terrain& terrain, float valu
   return {backend, std::vector<float>(terrain.height_m.size(), value)};
 }
 
+Buffer<float> drifted_m(const Backend& backend, const Terrain& terrain, const SnowModel& model) {
+  const Buffer<float> catches = snow_catch(backend, terrain, wind_shelter(backend, terrain, model),
+                                           find_hollows(backend, terrain, model), model);
+  return snowfall(backend, terrain, catches, model);
+}
+
+Raster rough_ground_with_a_hole() {
+  return shaped(60, 10, [](Vec2 at) {
+    return length(at - Vec2{100, 50}) < 40
+               ? unknown
+               : 2500 + 150 * value_noise(at * 0.01F, 1) + 15 * value_noise(at * 0.07F, 2);
+  });
+}
+
+TEST_P(Snow, WindMovesSnowAndMakesNone) {
+  const Raster rough = rough_ground_with_a_hole();
+  double snowed_m = 0;
+  for (const float height_m : rough.values) snowed_m += is_known(height_m) ? 0.0045 * (height_m - 300) : 0;
+  const std::vector<float> depth_m = drifted_m(backend, make_terrain(backend, {rough}), {}).read();
+  EXPECT_NEAR(std::accumulate(depth_m.begin(), depth_m.end(), 0.0) / snowed_m, 1, 1e-5);
+  EXPECT_GT(std::ranges::max(depth_m), 1.5 * snowed_m / static_cast<double>(depth_m.size()));
+}
+
+TEST_P(Snow, ACorniceGrowsOnlyJustToLeeOfACrest) {
+  const Terrain ridge =
+      make_terrain(backend, {shaped(60, 5, [](Vec2 at) { return 2500 - (at.x > 0 ? 0.7F : -0.2F) * at.x; })});
+  const auto depth_m = [&](float gain, float x_m) {
+    return ridge.read(drifted_m(backend, ridge, {.wind_from_deg = 270, .cornice_gain = gain}), 0)
+        .sample({x_m, 0});
+  };
+  EXPECT_GT(depth_m(0.5F, 15) / depth_m(0, 15), 1.3);
+  EXPECT_LT(depth_m(0.5F, -15), depth_m(0, -15));
+  EXPECT_LT(depth_m(0.5F, 100), depth_m(0, 100));
+}
+
 TEST_P(Snow, ShelterOnAPlaneIsItsSlopeUpwind) {
   for (int wind = 0; wind < 360; wind += 45) {
     const Vec2 upwind = bearing_vector(static_cast<float>(wind) * rad_per_deg);
@@ -27,10 +63,11 @@ TEST_P(Snow, ShelterOnAPlaneIsItsSlopeUpwind) {
           make_terrain(backend, {shaped(40, 10, [&](Vec2 at) {
                          return 2000 + dot(at, upwind) * std::tan(slope_deg * rad_per_deg);
                        })});
-      const SnowModel model{.wind_from_deg = static_cast<float>(wind), .shelter_sector_deg = 0};
-      const Buffer<float> shelter_deg = wind_shelter(backend, terrain, model);
-      EXPECT_NEAR(at_centre(terrain, shelter_deg), slope_deg, 0.02) << wind;
-      EXPECT_NEAR(at_centre(terrain, snowfall(backend, terrain, shelter_deg, model)),
+      SnowModel model = study_snow_model();
+      model.wind_from_deg = static_cast<float>(wind);
+      model.shelter_sector_deg = 0;
+      EXPECT_NEAR(at_centre(terrain, wind_shelter(backend, terrain, model)), slope_deg, 0.02) << wind;
+      EXPECT_NEAR(at_centre(terrain, drifted_m(backend, terrain, model)),
                   0.0045 * 1700 * (1 + 0.035 * slope_deg), 0.01);
     }
   }
@@ -42,7 +79,8 @@ TEST_P(Snow, SlopesHoldWhatTheLawSaysAndGulliesMore) {
         make_terrain(backend, {shaped(20, 5, [&](Vec2 at) {
                        return 2000 + at.y * std::tan(slope_deg * rad_per_deg) - (at.x == 0 ? gully_m : 0);
                      })});
-    return at_centre(terrain, holding_depth(backend, terrain, {}));
+    return at_centre(
+        terrain, hold_snow(backend, terrain, find_hollows(backend, terrain, {}), study_snow_model()).depth_m);
   };
   EXPECT_NEAR(held_m(30, 0), 2.17, 0.01);
   EXPECT_NEAR(held_m(45, 0), 0.27, 0.01);
@@ -51,11 +89,7 @@ TEST_P(Snow, SlopesHoldWhatTheLawSaysAndGulliesMore) {
 }
 
 TEST_P(Snow, TheBudgetClosesOnRoughGroundWithHoles) {
-  const Raster rough = shaped(60, 10, [](Vec2 at) {
-    return length(at - Vec2{100, 50}) < 40
-               ? unknown
-               : 2500 + 150 * value_noise(at * 0.01F, 1) + 15 * value_noise(at * 0.07F, 2);
-  });
+  const Raster rough = rough_ground_with_a_hole();
   const RoutedSnow snow =
       prepare_snow(backend, make_terrain(backend, {rough}), {}, melt_season_suns(47, 2000, 0)).winter;
   const std::vector<float> depth_m = snow.depth_m.read();
@@ -78,20 +112,30 @@ TEST_P(Snow, AFunnelFillsItsPitAndItsEdgesOnlyExport) {
 }
 
 TEST_P(Snow, LevelOpenGroundMeltsOutAtTheSnowline) {
-  const auto depth_m = [&](float height_m, CoverShares cover) {
+  const auto depth_m = [&](float height_m, CoverShares cover, float summer = 1) {
     const Terrain plain = make_terrain(backend, {shaped(20, 20, [&](Vec2) { return height_m; })});
     const SnowPack pack =
         apply_melt(backend, plain, prepare_snow(backend, plain, {}, melt_season_suns(47, 2000, 0)),
-                   {backend, std::vector(plain.height_m.size(), cover)}, {}, {.snowline_m = 2000});
+                   {backend, std::vector(plain.height_m.size(), cover)}, {}, {}, {2000, summer});
     return std::array{at_centre(plain, pack.depth_m), at_centre(plain, pack.firn),
                       at_centre(plain, pack.bare_ice), at_centre(plain, pack.visible)};
   };
   EXPECT_NEAR(depth_m(2000, {})[0], 0, 0.02);
-  EXPECT_NEAR(depth_m(2200, {})[0], 0.0045 * (1900 - 1700 * 0.6), 0.02);
+  EXPECT_NEAR(depth_m(2200, {})[0], 0.0045 * (1900 - 1700 * 0.8), 0.02);
+  EXPECT_NEAR(depth_m(2000, {}, 0)[0], 0, 0.02);
+  EXPECT_NEAR(depth_m(2200, {}, 0)[0], 0.0045 * (1900 - 1700 * 0.88), 0.02);
   EXPECT_EQ(depth_m(2200, {.ice = 1})[1], 1) << "firn";
-  EXPECT_EQ(depth_m(1900, {.ice = 1})[2], 1) << "bare ice";
+  EXPECT_EQ(depth_m(1800, {.ice = 1})[2], 1) << "bare ice";
   EXPECT_EQ(depth_m(2200, {.tree = 1})[3], 0) << "canopy hides snow";
   EXPECT_EQ(depth_m(2200, {.water = 1})[0], 0);
+}
+
+TEST_P(Snow, ScoresAreThoseOfTheConfusionTable) {
+  const Buffer<Sightings> seen(backend, {{6, 1}, {2, 3}, {0, 8}});
+  const Confusion score =
+      score_thresholds(backend, {backend, std::vector<float>{3, 2, 1}}, seen, {0, 2, 3}).at(1);
+  EXPECT_DOUBLE_EQ(score.iou(), 6.0 / 9);
+  EXPECT_DOUBLE_EQ(score.mcc(), (6 * 11 - 2 * 1) / std::sqrt(8 * 7 * 13 * 12));
 }
 
 TEST_P(Snow, SlopesThatFaceThePoleGetLessSun) {

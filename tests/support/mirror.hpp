@@ -16,7 +16,7 @@ namespace firn {
 class Mirror {
  public:
   /// Any other fault is an HTTP status.
-  enum Fault : std::int16_t { none = 0, stall = -1, cut = -2 };
+  enum Fault : std::int8_t { none = 0, stall = -1, cut = -2 };
   struct Request {
     int number;
     std::string path;

@@ -82,19 +82,6 @@ std::pair<int, float> split_offset(double cells) {
   return {static_cast<int>(std::floor(snapped)), static_cast<float>(snapped - std::floor(snapped))};
 }
 
-struct Snowfaller {
-  View<const float> height_m;
-  View<const float> shelter_deg;
-  SnowModel model;
-  View<float> fallen_m;
-
-  FIRN_KERNEL void operator()(int cell) const {
-    const float drift = clamped(1 + model.shelter_gain_per_deg * shelter_deg[cell], model.wind_factor_min,
-                                model.wind_factor_max);
-    fallen_m[cell] = is_known(height_m[cell]) ? model.accumulation_m(height_m[cell]) * drift : 0;
-  }
-};
-
 }  // namespace
 
 Buffer<float> wind_shelter(const Backend& backend, const Terrain& terrain, const SnowModel& model) {
@@ -131,13 +118,6 @@ Buffer<float> wind_shelter(const Backend& backend, const Terrain& terrain, const
            ShelterFinder{grid, padded_m, margin, padded_columns, probes, per_bearing, shelter_deg});
   }
   return shelter_deg;
-}
-
-Buffer<float> snowfall(const Backend& backend, const Terrain& terrain, const Buffer<float>& shelter_deg,
-                       const SnowModel& model) {
-  Buffer<float> fallen_m(backend, shelter_deg.size());
-  launch(backend, "snowfall", fallen_m.size(), Snowfaller{terrain.height_m, shelter_deg, model, fallen_m});
-  return fallen_m;
 }
 
 }  // namespace firn::FIRN_TARGET

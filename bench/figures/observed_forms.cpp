@@ -1,0 +1,104 @@
+// Whether summer snow lies on the landforms where it is seen. The landforms are found here, from heights
+// alone.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bench/figures/figures.hpp"
+#include "host/camera/view.hpp"
+#include "host/io/statistics.hpp"
+#include "host/snow/snow_map.hpp"
+
+namespace firn::bench {
+namespace {
+
+struct Cell {
+  float height_m;
+  float slope_deg;
+  float depth_m;  ///< below the mean of the eight points at a radius
+  bool glacier;
+  bool snowy;
+};
+
+std::vector<Cell> cells_of(const Trial& trial, const Settings& settings, float radius_m) {
+  const Scene scene = settings.scene();
+  const SnowMap map = map_snow(scene, open_landscape(scene, trial.context), trial.context);
+  const auto band = [&](const char* name) {
+    return Raster{map.grid, std::ranges::find(map.bands, name, &NamedBand::name)->values};
+  };
+  const Raster heights_m = band("height_m");
+  const Raster cover = band("cover");
+  const Raster firn = band("firn");
+  const Raster bare_ice = band("bare_ice");
+  const int reach = std::max(1, static_cast<int>(std::lround(radius_m / map.grid.cell_m)));
+  std::vector<Cell> cells;
+  for (int row = reach; row < map.grid.rows - reach; ++row) {
+    for (int column = reach; column < map.grid.columns - reach; ++column) {
+      const auto at = [&](int across, int up) { return heights_m.at(column + across, row + up); };
+      float depth_m = 0;
+      for (int point = 0; point < 9; ++point)
+        depth_m += (at((point % 3 - 1) * reach, (point / 3 - 1) * reach) - at(0, 0)) / 8;
+      const float slope_deg =
+          slope_deg_of(Vec2{at(1, 0) - at(-1, 0), at(0, 1) - at(0, -1)} * (0.5F / map.grid.cell_m));
+      if (!is_known(depth_m + slope_deg)) continue;
+      cells.push_back({at(0, 0), slope_deg, depth_m, firn.at(column, row) + bare_ice.at(column, row) > 0.5F,
+                       cover.at(column, row) >= 0.5F});
+    }
+  }
+  fmt::print("snowline {:.0f} m\n", map.snowline_m);
+  return cells;
+}
+
+double snowy_share(const std::vector<Cell>& cells, const char* name,
+                   const std::function<bool(const Cell&)>& chosen) {
+  const auto count = std::ranges::count_if(cells, chosen);
+  const auto snowy =
+      std::ranges::count_if(cells, [&](const Cell& cell) { return cell.snowy && chosen(cell); });
+  const double share = static_cast<double>(snowy) / static_cast<double>(count);
+  fmt::print("  {:<58} {:6.2f}% of {} cells\n", name, 100 * share, count);
+  return share;
+}
+
+bool rainier_in_september(const Trial& trial) {
+  fmt::print("Rainier on 15 September, ");
+  const std::vector<Cell> cells = cells_of(
+      trial,
+      trial.settings(
+          {{"dem", "rainier/rainier_30m.tif"}, {"glaciers", "rainier/glaciers.shp"}, {"time", "2020-09-15"}}),
+      30);
+  const double forest = snowy_share(cells, "valley forest: off ice, below 1,500 m",
+                                    [](const Cell& cell) { return !cell.glacier && cell.height_m < 1500; });
+  const double upper = snowy_share(cells, "glaciers above 3,000 m",
+                                   [](const Cell& cell) { return cell.glacier && cell.height_m > 3000; });
+  const double lower = snowy_share(cells, "glaciers below 2,000 m",
+                                   [](const Cell& cell) { return cell.glacier && cell.height_m < 2000; });
+  const double walls = snowy_share(cells, "walls over 45 degrees, outside gullies",
+                                   [](const Cell& cell) { return cell.slope_deg > 45 && cell.depth_m < 2; });
+  const double gullies = snowy_share(
+      cells, "gullies over 2 m deep in such walls, above the snowline",
+      [](const Cell& cell) { return cell.slope_deg > 45 && cell.depth_m >= 2 && cell.height_m > 2600; });
+  return forest < 0.001 && upper > 0.85 && lower < 0.15 && walls < 0.05 && gullies > 0.25;
+}
+
+/// The snowline is that of the Alps in an ordinary July.
+bool trento_in_summer(const Trial& trial) {
+  fmt::print("Trento lidar on 15 July, ");
+  const std::vector<Cell> cells = cells_of(
+      trial, trial.settings({{"dem", "lidar/trento_2m.tif"}, {"time", "2020-07-15"}, {"snowline", "2850"}}),
+      20);
+  const double couloirs =
+      snowy_share(cells, "couloirs: over 30 degrees, 3 m below the ground 20 m away",
+                  [](const Cell& cell) { return cell.slope_deg > 30 && cell.depth_m > 3; });
+  const double ribs = snowy_share(cells, "ribs: over 30 degrees, 3 m above it",
+                                  [](const Cell& cell) { return cell.slope_deg > 30 && cell.depth_m < -3; });
+  return couloirs > 0.2 && ribs < couloirs / 5;
+}
+
+}  // namespace
+
+bool observed_forms(const Trial& trial) {
+  const bool rainier = rainier_in_september(trial);
+  return trento_in_summer(trial) && rainier;
+}
+
+}  // namespace firn::bench

@@ -1,0 +1,66 @@
+#include "bench/reference/geometry.hpp"
+
+namespace firn::reference {
+
+double Thaw::left_m(int cell, Season season) const {
+  const auto by_season = [&](double spring, double summer) {
+    return spring + (summer - spring) * season.summer;
+  };
+  const auto sun = [&](const Values& insolation) {
+    return std::pow(std::max(0.05, double{insolation[cell]}), melt.insolation_power);
+  };
+  const double low_sun = melt.spring_sun_share * (1.0 - season.summer);
+  const double sunshine =
+      low_sun * sun(prepared.exposure.spring_insolation) + (1 - low_sun) * sun(prepared.exposure.insolation);
+  const double warmer = by_season(melt.spring_gradient_per_km, melt.gradient_per_km) *
+                        (double{season.snowline_m} - land.height_m[cell]) / 1000;
+  const double steepness_deg = prepared.steepness_deg[cell];
+  const double melt_m = accumulation_m(snow, season.snowline_m) *
+                        std::max(0.05, 1 + warmer * (warmer > 0 ? 1 + melt.lowland_gain * warmer / 2 : 1)) *
+                        (melt.warm_air_share + (1 - melt.warm_air_share) * sunshine) *
+                        (1 - melt.glacier_cooling * cover[cell].ice) /
+                        std::pow(std::max(0.05, std::cos(radians(steepness_deg))), melt.slope_power);
+  const double clinging_m = prepared.winter.depth_m[cell] *
+                            ramp(-6, 6, by_season(melt.spring_wall_deg, melt.wall_deg) - steepness_deg);
+  return std::max(0.0, clinging_m - melt_m) * (1 - cover[cell].water);
+}
+
+Values Thaw::depth_m(Season season) const {
+  Values depths_m(cover.size());
+  for_each_item(land.threads, static_cast<int>(cover.size()),
+                [&](int cell) { depths_m[cell] = static_cast<float>(left_m(cell, season)); });
+  return depths_m;
+}
+
+Values Thaw::covered(Season season) const {
+  Values shares = depth_m(season);
+  for (float& share : shares) share = std::min(1.0F, share / melt.full_cover_depth_m);
+  return shares;
+}
+
+Values Thaw::melt_out_snowlines(const std::vector<Season>& seasons) const {
+  Values snowlines_m(cover.size(), infinity);
+  for_each_item(land.threads, static_cast<int>(cover.size()), [&](int cell) {
+    const auto bare = std::ranges::find_if(
+        seasons, [&](Season season) { return left_m(cell, season) < melt.full_cover_depth_m / 2; });
+    if (bare != seasons.end()) snowlines_m[cell] = bare->snowline_m;
+  });
+  return snowlines_m;
+}
+
+std::vector<Confusion> score_thresholds(const Values& field, const std::vector<Sightings>& seen,
+                                        const Values& thresholds, int threads) {
+  std::vector<Confusion> scores(thresholds.size());
+  for_each_item(threads, static_cast<int>(scores.size()), [&](int step) {
+    Confusion score;
+    for (std::size_t cell = 0; cell < seen.size(); ++cell) {
+      const bool predicted = field[cell] > thresholds[step];
+      (predicted ? score.both : score.seen_only) += seen[cell].snow;
+      (predicted ? score.predicted_only : score.neither) += seen[cell].bare;
+    }
+    scores[step] = score;
+  });
+  return scores;
+}
+
+}  // namespace firn::reference

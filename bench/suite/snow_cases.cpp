@@ -1,0 +1,147 @@
+#include "bench/suite/pipeline.hpp"
+
+namespace firn::bench {
+namespace {
+
+void add_winter_cases(const Shared& p, std::vector<Case>& cases) {
+  const reference::Land& land = p->plain.land;
+  const Terrain& terrain = p->rings.terrain;
+  const SnowModel& model = p->in.snow;
+  cases.push_back({"shelter", [&, p] { p->shelter_deg = wind_shelter(p->backend, terrain, model); },
+                   [p] { return p->shelter_deg.read(); },
+                   [&] { return reference::wind_shelter(land, model); },
+                   to_within({.absolute = 0.02, .share = 0.9999})});
+  cases.push_back({"hollows", [&, p] { p->hollows = find_hollows(p->backend, terrain, model); },
+                   [p] {
+                     return joined(joined(p->hollows.gully.read(), p->hollows.hollow.read()),
+                                   p->hollows.basin.read());
+                   },
+                   [&] {
+                     const auto [gully, hollow, basin] = reference::find_hollows(land, model);
+                     return joined(joined(gully, hollow), basin);
+                   },
+                   to_within({.absolute = 1e-4})});
+  cases.push_back(
+      {"catch", [&, p] { p->catches = snow_catch(p->backend, terrain, p->shelter_deg, p->hollows, model); },
+       [p] { return p->catches.read(); },
+       [&, p] {
+         return reference::snow_catch(
+             land, p->shelter_deg.read(),
+             {p->hollows.gully.read(), p->hollows.hollow.read(), p->hollows.basin.read()}, model);
+       },
+       to_within({.absolute = 1e-3, .share = 0.9999})});
+  cases.push_back({"drift", [&, p] { p->fallen_m = snowfall(p->backend, terrain, p->catches, model); },
+                   [p] { return p->fallen_m.read(); },
+                   [&, p] { return reference::snowfall(land, p->catches.read(), model); },
+                   to_within({.absolute = 1e-3})});
+  cases.push_back({"holding",
+                   [&, p] {
+                     const Holding holding = hold_snow(p->backend, terrain, p->hollows, model);
+                     p->hold_m = holding.depth_m;
+                     p->prepared.steepness_deg = holding.steepness_deg;
+                   },
+                   [p] { return joined(p->hold_m.read(), p->prepared.steepness_deg.read()); },
+                   [&, p] {
+                     const reference::Held held = reference::hold_snow(land, p->hollows.gully.read(), model);
+                     return joined(held.depth_m, held.steepness_deg);
+                   },
+                   to_within({.absolute = 1e-3, .relative = 1e-4})});
+  cases.push_back(
+      {"routing",
+       [&, p] { p->prepared.winter = route_snow(p->backend, terrain, p->fallen_m, p->hold_m, model); },
+       [p] { return p->prepared.winter.depth_m.read(); },
+       [&, p] { return reference::route_snow(land, p->fallen_m.read(), p->hold_m.read(), model).depth_m; },
+       to_within({.absolute = 1e-3})});
+}
+
+reference::Exposure on_host(const SkyExposure& exposure) {
+  return {exposure.insolation.read(), exposure.spring_insolation.read(), exposure.sky_view.read()};
+}
+
+Values flatten(const reference::Exposure& exposure) {
+  return joined(joined(exposure.insolation, exposure.spring_insolation), exposure.sky_view);
+}
+
+Values flatten(const std::vector<Confusion>& scores) {
+  Values counts;
+  for (const Confusion& score : scores) {
+    for (const double count : {score.both, score.seen_only, score.predicted_only, score.neither})
+      counts.push_back(static_cast<float>(count));
+  }
+  return counts;
+}
+
+reference::Thaw plain_thaw(const Pipeline& p) {
+  return {
+      p.plain.land,
+      {{p.prepared.winter.depth_m.read(), {}}, on_host(p.prepared.exposure), p.prepared.steepness_deg.read()},
+      p.surface.cover.read(),
+      p.in.snow,
+      p.in.melt};
+}
+
+void add_melt_cases(const Shared& p, std::vector<Case>& cases) {
+  const Terrain& terrain = p->rings.terrain;
+  cases.push_back({"melt",
+                   [&, p] {
+                     p->pack = apply_melt(p->backend, terrain, p->prepared, p->surface.cover, p->in.snow,
+                                          p->in.melt, p->in.season);
+                   },
+                   [p] { return joined(p->pack.depth_m.read(), p->pack.cover.read()); },
+                   [p] {
+                     const reference::Thaw thaw = plain_thaw(*p);
+                     return joined(thaw.depth_m(p->in.season), thaw.covered(p->in.season));
+                   },
+                   to_within({.absolute = 2e-3})});
+  std::vector<Season> seasons;
+  Values snowlines_m;
+  for (int step = -50; step < 50; ++step) {
+    snowlines_m.push_back(p->in.season.snowline_m + 20 * static_cast<float>(step));
+    seasons.push_back({snowlines_m.back(), p->in.season.summer});
+  }
+  cases.push_back({"melt-out",
+                   [&, p, seasons] {
+                     p->melt_out_m = melt_out_snowlines(p->backend, terrain, p->prepared, p->surface.cover,
+                                                        p->in.snow, p->in.melt, seasons);
+                   },
+                   [p] { return p->melt_out_m.read(); },
+                   [p, seasons] { return plain_thaw(*p).melt_out_snowlines(seasons); },
+                   to_within({.share = 0.999})});
+  std::vector<Sightings> seen;
+  for (const float height_m : p->plain.land.height_m)
+    seen.push_back(
+        {height_m > p->in.season.snowline_m ? 2U : 0U, static_cast<std::uint32_t>(seen.size() % 3)});
+  cases.push_back({"snow-score",
+                   [p, snowlines_m, field = Buffer(p->backend, seen)] {
+                     p->scores = score_thresholds(p->backend, p->melt_out_m, field, snowlines_m);
+                   },
+                   [p] { return flatten(p->scores); },
+                   [p, snowlines_m, seen] {
+                     return flatten(reference::score_thresholds(p->melt_out_m.read(), seen, snowlines_m,
+                                                                p->backend.threads));
+                   },
+                   to_within({})});
+}
+
+}  // namespace
+
+void add_snow_cases(const Shared& p, std::vector<Case>& cases) {
+  const reference::Land& land = p->plain.land;
+  const Terrain& terrain = p->rings.terrain;
+  const int bearings = static_cast<int>(p->in.snow.horizon_bearings);
+  cases.push_back(
+      {"cover", [&, p] { p->surface.cover = complete_cover(p->backend, terrain, p->mapped, p->in.cover); },
+       [p] { return flatten(p->surface.cover.read()); },
+       [&, p] { return flatten(reference::complete_cover(land, p->in.mapped_cover, p->in.cover)); },
+       to_within({.absolute = 1e-4})});
+  add_winter_cases(p, cases);
+  cases.push_back(
+      {"insolation",
+       [&, p, bearings] { p->prepared.exposure = expose_to_sky(p->backend, terrain, p->in.suns, bearings); },
+       [p] { return flatten(on_host(p->prepared.exposure)); },
+       [&, p, bearings] { return flatten(reference::expose_to_sky(land, p->in.suns, bearings)); },
+       to_within({.absolute = 0.02, .share = 0.97})});
+  add_melt_cases(p, cases);
+}
+
+}  // namespace firn::bench

@@ -1,0 +1,55 @@
+// What a pixel is made of and how it is lit, kept apart so that albedos can be fitted to a photo.
+#pragma once
+
+#include <cstdint>
+
+#include "cuda/core/maths.hpp"
+
+namespace firn {
+
+enum class Material : std::uint8_t { ice, rock, scree, meadow, forest, water, snow };
+/// Those that can lie under snow.
+inline constexpr int ground_materials = static_cast<int>(Material::snow);
+inline constexpr int material_count = ground_materials + 1;
+
+struct Materials {
+  /// Visible albedos, in the order of `Material`.
+  Rgb albedos[material_count]{{0.36F, 0.42F, 0.47F},    {0.135F, 0.120F, 0.108F}, {0.20F, 0.18F, 0.155F},
+                              {0.070F, 0.095F, 0.036F}, {0.014F, 0.028F, 0.015F}, {0.008F, 0.018F, 0.026F},
+                              {0.90F, 0.90F, 0.91F}};
+  int seed = 0;  ///< of the detail that is finer than the grids
+
+  [[nodiscard]] FIRN_SHARED Rgb albedo(Material material) const {
+    return albedos[static_cast<int>(material)];
+  }
+};
+
+/// radiance = albedo × (beam × direct + ambient) + glow, after the air and the exposure. Sky is glow alone.
+struct Appearance {
+  float ground[ground_materials]{};  ///< shares of the ground, times its lighter or darker detail
+  float snow = 0;                    ///< the share of the pixel that snow hides
+  float direct = 0;                  ///< the cosine of the sun's incidence, or 0 in shadow
+  Rgb beam;
+  Rgb ambient;
+  Rgb glow;
+
+  [[nodiscard]] FIRN_SHARED float share(Material material) const {
+    return ground[static_cast<int>(material)];
+  }
+
+  [[nodiscard]] FIRN_SHARED Rgb ground_albedo(const Materials& materials) const {
+    Rgb sum;
+    FIRN_UNROLL
+    for (int material = 0; material < ground_materials; ++material)
+      sum = sum + materials.albedos[material] * ground[material];
+    return sum;
+  }
+  [[nodiscard]] FIRN_SHARED Rgb radiance(Rgb albedo, float incidence) const {
+    return albedo * (beam * incidence + ambient) + glow;
+  }
+  [[nodiscard]] FIRN_SHARED Rgb radiance(const Materials& materials) const {
+    return radiance(mix(ground_albedo(materials), materials.albedo(Material::snow), snow), direct);
+  }
+};
+
+}  // namespace firn

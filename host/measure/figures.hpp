@@ -1,0 +1,18 @@
+// A measurement's figures, from which its JSON, CSV and page are all written.
+#pragma once
+
+#include "host/measure/measure.hpp"
+
+namespace firn {
+
+/// The keys of the settings that the photo does not fix.
+std::vector<std::string> undetermined(const Calibration& calibration);
+
+/// Its tables are arrays of flat rows: settings, classes, boxes, haze and snowlines.
+Json describe_measurement(const Measurement& measurement);
+
+/// One page that needs no other file.
+std::string report_html(const Measurement& measurement, const Json& figures, const std::string& title,
+                        const std::vector<std::string>& notes, const std::vector<std::string>& credits);
+
+}  // namespace firn

@@ -1,0 +1,137 @@
+#include "host/measure/radiometry.hpp"
+
+#include <Eigen/Dense>
+
+#include "host/io/statistics.hpp"
+
+namespace firn {
+namespace {
+
+/// Errors of neighbouring pixels go together, so the ground and the sky count as so many independent samples.
+constexpr double ground_weight = 400;
+constexpr double sky_weight = 40;
+
+using Vector = Eigen::Matrix<double, dial_count, 1>;
+using Matrix = Eigen::Matrix<double, dial_count, dial_count>;
+using Looks = std::vector<Appearance>;
+
+struct Problem {
+  const Scene& prior;
+  const ColourSamples& samples;
+  const Explainer& explain;
+  int threads;
+  Vector per_prior = Vector(dial_priors().data()).cwiseInverse();
+
+  /// At the prior's exposure, which `misses` corrects.
+  [[nodiscard]] Looks looks_at(Dials dials) const {
+    dials[exposure_dial] = 0;
+    Looks looks = explain(turned(prior, dials));
+    for (std::size_t sample = 0; sample < samples.snow.size(); ++sample) {
+      if (std::abs(looks[sample].snow - samples.snow[sample]) > 0.5F)
+        looks[sample].snow = samples.snow[sample];
+    }
+    return looks;
+  }
+
+  [[nodiscard]] Eigen::Matrix3Xd misses(const Dials& dials, const Looks& looks) const {
+    const Scene scene = turned(prior, dials);
+    const auto exposure = static_cast<float>(std::exp(dials[exposure_dial]));
+    const float chroma = samples.monochrome ? 0 : 1;
+    Eigen::Matrix3Xd all(3, looks.size());
+    for_ranges(cpu_backend(threads), static_cast<int>(looks.size()), [&](int begin, int end) {
+      for (int sample = begin; sample < end; ++sample) {
+        const Lab miss =
+            lab_of(scene.picture.film.respond(looks[sample].radiance(scene.materials) * exposure)) -
+            samples.seen[sample];
+        all.col(sample) << miss.x, miss.y * chroma, miss.z * chroma;
+      }
+    });
+    return all;
+  }
+};
+
+/// Cauchy's loss, at the scale of the median miss. The sky has its own, so that a cloudy one counts for
+/// little.
+struct Loss {
+  Eigen::ArrayXd per_scale_squared;
+  Eigen::ArrayXd weight;
+
+  Loss(const Eigen::Matrix3Xd& misses, int ground_count)
+      : per_scale_squared(misses.cols()), weight(misses.cols()) {
+    constexpr float least_scale = 0.5F;
+    const auto weigh = [&](Eigen::Index first, Eigen::Index count, double total) {
+      if (count == 0) return;
+      const Eigen::VectorXf sizes = misses.middleCols(first, count).colwise().norm().cast<float>();
+      per_scale_squared.segment(first, count) =
+          1 / square(1.5F * larger(least_scale, quantile({sizes.begin(), sizes.end()}, 0.5F)));
+      weight.segment(first, count) = total / static_cast<double>(count);
+    };
+    weigh(0, ground_count, ground_weight);
+    weigh(ground_count, misses.cols() - ground_count, sky_weight);
+  }
+
+  [[nodiscard]] Eigen::ArrayXd spread(const Eigen::Matrix3Xd& misses) const {
+    return 1 + misses.colwise().squaredNorm().transpose().array() * per_scale_squared;
+  }
+  [[nodiscard]] double total(const Eigen::Matrix3Xd& misses) const {
+    return (weight * spread(misses).log()).sum();
+  }
+  [[nodiscard]] Eigen::VectorXd root_weights(const Eigen::Matrix3Xd& misses) const {
+    return (weight * per_scale_squared / spread(misses)).sqrt();
+  }
+};
+
+}  // namespace
+
+Radiometry fit_radiometry(const Scene& prior, const Dials& start, const ColourSamples& samples,
+                          const Explainer& explain, Effort effort, int threads) {
+  constexpr double nudge = 0.01;
+  constexpr double longest_step = 0.6;
+  const Problem problem{prior, samples, explain, threads};
+  const auto strain = [&](const Dials& dials) {
+    return Vector(dials.data()).cwiseProduct(problem.per_prior).squaredNorm();
+  };
+  Radiometry fit{start};
+  Looks looks = problem.looks_at(fit.dials);
+  Eigen::Matrix3Xd misses = problem.misses(fit.dials, looks);
+  for (int iteration = 0; iteration < effort.iterations; ++iteration) {
+    const Loss loss(misses, samples.ground_count);
+    const Eigen::VectorXd weights = loss.root_weights(misses);
+    Eigen::MatrixXd slopes = Eigen::MatrixXd::Zero(misses.size(), dial_count);
+    for (int dial = 0; dial < dial_count; ++dial) {
+      if ((turns_air(dial) && !effort.fits_air) || (turns_colour(dial) && samples.monochrome)) continue;
+      Dials nudged = fit.dials;
+      nudged[dial] -= nudge;
+      const Eigen::Matrix3Xd change =
+          misses - problem.misses(nudged, turns_air(dial) ? problem.looks_at(nudged) : looks);
+      slopes.col(dial) = (change * weights.asDiagonal()).reshaped() / nudge;
+    }
+    const Vector stiffness = problem.per_prior.cwiseAbs2();
+    const Eigen::MatrixXd curvature = Matrix(slopes.transpose() * slopes) + Matrix(stiffness.asDiagonal());
+    const Eigen::MatrixXd covariance =
+        curvature.ldlt().solve(Eigen::MatrixXd::Identity(dial_count, dial_count));
+    Vector step = -covariance * (slopes.transpose() * (misses * weights.asDiagonal()).reshaped() +
+                                 stiffness.cwiseProduct(Vector(fit.dials.data())));
+    step /= std::max(1.0, step.cwiseAbs().maxCoeff() / longest_step);
+    Eigen::Map<Vector>(fit.doubts.data()) = covariance.diagonal().cwiseSqrt();
+    for (int dial = 0; dial < dial_count && !effort.fits_air; ++dial) step[dial] *= turns_air(dial) ? 0 : 1;
+
+    const double before = loss.total(misses) + strain(fit.dials);
+    double gain = 0;
+    for (int halving = 0; halving < 4 && gain <= 0; ++halving, step /= 2) {
+      Dials tried = fit.dials;
+      Eigen::Map<Vector>(tried.data()) += step;
+      const Looks tried_looks = effort.fits_air ? problem.looks_at(tried) : looks;
+      const Eigen::Matrix3Xd tried_misses = problem.misses(tried, tried_looks);
+      gain = before - loss.total(tried_misses) - strain(tried);
+      if (gain > 0) std::tie(fit.dials, looks, misses) = std::tie(tried, tried_looks, tried_misses);
+    }
+    if (gain < 0.2) break;
+  }
+  const Loss loss(misses, samples.ground_count);
+  fit.misfit = loss.weight.matrix().dot((4 + misses.colwise().squaredNorm().array()).log().matrix()) +
+               strain(fit.dials);
+  return fit;
+}
+
+}  // namespace firn

@@ -1,0 +1,63 @@
+#include "host/paint/lighting.hpp"
+
+#include <fmt/core.h>
+
+namespace firn {
+
+const Groundwork& Site::ground(const Scene& scene, const Context& context) {
+  if (!ground_) ground_ = lay_ground(scene, land_, snow_grids(land_), context);
+  return *ground_;
+}
+
+const PreparedSnow& Site::winter(const Scene& scene, const Context& context) {
+  if (!winter_) winter_ = prepare_winter(scene, ground(scene, context), context);
+  return *winter_;
+}
+
+Vec3 sun_in_frame(SunPosition sun, const View& view) {
+  return direction_at(static_cast<float>(radians(sun.azimuth_deg + view.north_deg)),
+                      static_cast<float>(radians(sun.elevation_deg)));
+}
+
+Conditions choose_conditions(const Scene& scene, const View& view, const Groundwork& ground, Report& report) {
+  Conditions conditions{.sun = scene.sun.value_or(SunPosition{}),
+                        .snowline_m = choose_snowline_m(scene, ground.origin, report)};
+  if (!scene.sun) {
+    const std::optional<Place>& subject = scene.subject ? scene.subject : scene.view.look_at;
+    conditions.time = scene.moment
+                          ? time_of(*scene.moment, scene.time ? scene.time->date : default_date(view.place),
+                                    subject ? subject->position.place : view.place)
+                          : complete_time(scene.time, view.place, report);
+    conditions.sun =
+        sun_position(instant_of(*conditions.time), view.place, Weather::at_height(view.pose.position_m.z));
+  }
+  if (conditions.sun.elevation_deg < -6) {
+    report.note(fmt::format("it is night: the sun is {:.0f}° below the horizon; check --time and its zone",
+                            -conditions.sun.elevation_deg));
+  }
+  return conditions;
+}
+
+Surface lit_surface(const Scene& scene, Site& site, const View& view, const Conditions& conditions,
+                    const Context& context) {
+  const Groundwork& ground = site.ground(scene, context);
+  const PreparedSnow& winter = site.winter(scene, context);
+  const Vec3 sun = sun_in_frame(conditions.sun, view);
+  const Vec3 at_origin = sun_at(sun, Vec2{} - horizontal(view.pose.position_m));
+  return {ground.terrain,
+          ground.cover,
+          melt_to(conditions.snowline_m, scene, ground, winter, context).cover,
+          winter.exposure.sky_view,
+          sun,
+          context.timed("shadows", [&] {
+            return horizon_tangents(context.backend, ground.terrain, std::atan2(at_origin.x, at_origin.y));
+          })};
+}
+
+Daylight scene_daylight(const Scene& scene, const Groundwork& ground, Vec3 sun) {
+  Daylight light = make_daylight(scene.air, sun, ground.highest_m);
+  light.exposure *= std::exp2(scene.picture.exposure_stops);
+  return light;
+}
+
+}  // namespace firn

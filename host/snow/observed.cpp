@@ -1,0 +1,94 @@
+#include "host/snow/observed.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cuda/core/errors.hpp"
+#include "host/terrain/resample.hpp"
+
+namespace firn {
+namespace {
+
+constexpr const char* codes = "0 for bare ground, 100 or 1 for snow, and over 100 for unknown";
+
+void require_snow_map(const MapFile& file) {
+  GDALRasterBand& band = *file.dataset().GetRasterBand(1);
+  if (std::string_view(band.GetDescription()) == "depth_m") {
+    throw InputError(fmt::format(
+        "{} is a map of modelled depth; to use its cover, run gdal_translate -b 2 on it", file.name()));
+  }
+  if (band.GetColorInterpretation() == GCI_RedBand)
+    throw InputError(fmt::format("{} is a colour picture; give one band with {}", file.name(), codes));
+}
+
+/// Its values at `points`, with cloud and no data unknown.
+Raster sample_file(const MapFile& file, const Frame& frame, const Grid& points, int threads) {
+  Raster values = unknown_raster(points);
+  for (const Placement& placement : file.place(frame, points)) {
+    resample_into(values, file.read(placement.window, GRIORA_NearestNeighbour), placement,
+                  Interpolation::nearest, threads);
+  }
+  std::ranges::replace_if(
+      values.values, [](float value) { return value < 0 || value > observed_snow; }, unknown);
+  return values;
+}
+
+/// The value of full cover: the file holds shares, or else percentages.
+float full_cover(const Raster& values, const MapFile& file, Report& report) {
+  float most = 0;
+  for (const float value : values.values) most = larger(most, value);
+  const float full = most > 1 ? observed_snow : 1;
+  if (most > 1 && most < full / 2) {
+    throw InputError(fmt::format("{} has values up to {}, which look like classes or depths; recode it to {}",
+                                 file.name(), most, codes));
+  }
+  if (std::ranges::any_of(values.values, [full](float value) { return value > 0 && value < full; }))
+    report.note(fmt::format("{} has partial cover; {} and over counts as snow", file.name(), full / 2));
+  return full;
+}
+
+}  // namespace
+
+Buffer<Sightings> read_observed(const Scene& scene, const Landscape& land, const Groundwork& ground,
+                                const Box& box_m, const Context& context) {
+  const MapFile file(scene.map.observed, "the observed snow", scene.terrain.fallback_crs);
+  require_snow_map(file);
+  const Raster heights_m = ground.terrain.read(ground.terrain.height_m, 0);
+  const Grid& grid = heights_m.grid;
+  constexpr double most_points = 64e6;
+  const int side = std::max(1, std::min({8, static_cast<int>(std::lround(2 * grid.cell_m / file.cell_m())),
+                                         static_cast<int>(std::sqrt(most_points / grid.size()))}));
+  const float first = 0.5F / static_cast<float>(side) - 0.5F;
+  const Grid points{side * grid.columns, side * grid.rows, grid.to_metres({first, first}),
+                    grid.cell_m / static_cast<float>(side)};
+  const Raster values = sample_file(file, land.frame(), points, context.backend.threads);
+  const float full = full_cover(values, file, context.report);
+
+  std::vector<Sightings> seen(ground.terrain.height_m.size());
+  Sightings all;
+  for (int row = 0; row < points.rows; ++row) {
+    for (int column = 0; column < points.columns; ++column) {
+      const float value = values.at(column, row);
+      if (!is_known(value + heights_m.at(column / side, row / side)) ||
+          box_m.nearest(points.position_m(column, row)) > 0)
+        continue;
+      const auto kind = 2 * value >= full ? &Sightings::snow : &Sightings::bare;
+      ++(seen[grid.index(column / side, row / side)].*kind);
+      ++(all.*kind);
+    }
+  }
+  if (all.snow + all.bare == 0) {
+    throw InputError(fmt::format(
+        "{} has no clear pixel on the mapped ground; check its CRS, its clouds and --bbox", file.name()));
+  }
+  if (all.snow == 0 || all.bare == 0) {
+    throw InputError(
+        fmt::format("{} shows no {} on the mapped ground, so it fixes no snowline; check its no-data value, "
+                    "and that it has {}",
+                    file.name(), all.snow == 0 ? "snow" : "bare ground", codes));
+  }
+  return {context.backend, seen};
+}
+
+}  // namespace firn
