@@ -160,16 +160,22 @@ std::vector<Axis> read_axes(const SheetFile& file, const SheetSettings& sheet, c
   return axes;
 }
 
+Size cell_size(const Settings& settings) {
+  const Scene scene = settings.scene();
+  const Size size = scene.view.size.value();
+  return {size.width * scene.picture.scale, size.height * scene.picture.scale};
+}
+
 /// Returns the largest size that any choice gives.
 Size check_choices(const std::vector<Axis>& axes, const Settings& common, const Settings& flags) {
-  Size largest = common.under(flags).scene().view.size.value();
+  Size largest = cell_size(common.under(flags));
   for (const Axis& axis : axes) {
     std::set<std::string> values;
     for (const Choice& choice : axis.choices) {
       if (!values.insert(choice.value).second)
         throw InputError(fmt::format("the axis {} has {} twice; remove one", axis.name, choice.value));
       try {
-        const Size size = common.under(choice.settings).under(flags).scene().view.size.value();
+        const Size size = cell_size(common.under(choice.settings).under(flags));
         largest = {std::max(largest.width, size.width), std::max(largest.height, size.height)};
       } catch (const InputError& error) {
         throw InputError(fmt::format("for the {} {}, {}", axis.name, choice.value, error.what()));
@@ -197,8 +203,10 @@ Cell make_cell(const std::vector<Axis>& axes, const std::vector<const Choice*>& 
   }
   cell.name = words.empty() ? "cell" : joined(words, "_").substr(0, 200);
   cell.settings = cell.settings.under(with_subject(flags));
-  if (cell.settings.has("gbuffer"))
-    throw InputError("a sheet writes no G-buffer; render a cell's scene file with --gbuffer");
+  for (const char* key : {"gbuffer", "linear", "pair"}) {
+    if (cell.settings.has(key))
+      throw InputError(fmt::format("a sheet takes no --{0}; render a cell's scene file with --{0}", key));
+  }
   if (cell.settings.has("at") == (cell.distance_km > 0)) {
     throw InputError(
         "a sheet needs either distances to find standpoints at, such as distances = [5, 20], or a camera's "
@@ -265,7 +273,8 @@ Settings site_settings(const Settings& cell) { return cell.only(shapes_site); }
 
 Settings winter_settings(const Settings& cell) {
   return cell.only([](const Option& option) {
-    return shapes_site(option) || option.key == "wind_from" || option.key.starts_with("snow.");
+    return shapes_site(option) || option.key == "wind_from" || option.key == "snow_model" ||
+           option.key == "holding_law" || option.key.starts_with("snow.");
   });
 }
 

@@ -39,10 +39,9 @@ Json preview_sheet(const SheetPlan& plan, const TaskQueue& queue, const Context&
     const Scene scene =
         cell.settings.only([](const Option& option) { return option.group == "Picture"; }).scene();
     const double pixels = 1.0 * scene.view.size.value().width * scene.view.size.value().height;
-    const double seconds =
-        is_pending(task)
-            ? cell_s_per_node * nodes[site] + cell_s_per_ray * pixels * square(rays_per_side(scene.picture))
-            : 0;
+    const double seconds = is_pending(task) ? cell_s_per_node * nodes[site] +
+                                                  cell_s_per_ray * pixels * square(rays_per_side(scene))
+                                            : 0;
     core_s += seconds;
     most_bytes =
         std::max(most_bytes, program_bytes + bytes_per_node * nodes[site] + bytes_per_pixel * pixels);

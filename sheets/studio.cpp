@@ -31,7 +31,7 @@ Outlook outlook_in(const Json& json) {
 
 /// Koschmieder's: what is left of a dark summit's contrast with the sky is the air's transmittance at 550 nm.
 double summit_contrast(const Scene& scene, const Outlook& outlook) {
-  const Daylight air = make_daylight(scene.air, {0, 0, 1}, 0);
+  const Extinction air = extinction_of(scene.air);
   const auto path_m = [&](float scale_height_m) {
     const auto eye_m = static_cast<float>(outlook.eye.altitude_m.value());
     const auto summit_m = static_cast<float>(outlook.summit_m);
@@ -40,7 +40,7 @@ double summit_contrast(const Scene& scene, const Outlook& outlook) {
                            scale_height_m, drop_per_m2(scene.reach.refraction));
   };
   return std::exp(-air.molecular_per_m.y * path_m(molecular_height_m) -
-                  air.aerosol_per_m.y * path_m(air.aerosol_height_m));
+                  air.aerosol_per_m.y * path_m(scene.air.aerosol_height_m));
 }
 
 }  // namespace
@@ -120,7 +120,8 @@ std::string Studio::paint(const Settings& cell, const Outlook& outlook) {
   facts["summit_contrast"] = rounded(summit_contrast(scene, outlook), 5);
   facts["credits"] = site_->land().credits();
   return packed(Json::array(
-      {png_bytes(rendering.image, settings.tags(site_->land().credits())), describe(outlook), facts}));
+      {png_bytes(enlarged(rendering.image, scene.picture.scale), settings.tags(site_->land().credits())),
+       describe(outlook), facts}));
 }
 
 }  // namespace firn

@@ -6,6 +6,7 @@
 #include "bench/figures/photos.hpp"
 #include "host/fit/clues.hpp"
 #include "host/fit/fit_files.hpp"
+#include "host/paint/pair.hpp"
 
 namespace firn::bench {
 namespace {
@@ -32,12 +33,19 @@ std::vector<KnownPhoto> dated_photos(const Trial& trial) {
   return photos;
 }
 
+Likeness small_likeness(Scene scene, const char* style, const Photo& photo, Site& site,
+                        const Context& context) {
+  scene.picture.style = style;
+  scene.view.size = {320, static_cast<int>(std::lround(320.0 * photo.height / photo.width))};
+  return pair_with(photo, render(scene, site, context), scene.fit.region, context.backend).likeness;
+}
+
 }  // namespace
 
 bool measure_photos(const Trial& trial) {
   const Context& context = trial.context;
-  fmt::print("{:<24} {:>8} {:>8} {:>6} {:>6} {:>13} {:>13}\n", "photo", "snowline", "range km", "MCC", "IoU",
-             "MCC by height", "IoU by height");
+  fmt::print("{:<24} {:>8} {:>8} {:>6} {:>6} {:>13} {:>13} {:>9} {:>7} {:>6}\n", "photo", "snowline",
+             "range km", "MCC", "IoU", "MCC by height", "IoU by height", "physical", "L* r", "paint");
   bool held = true;
   for (const KnownPhoto& known : dated_photos(trial)) {
     const Scene given = known.settings.scene();
@@ -47,11 +55,17 @@ bool measure_photos(const Trial& trial) {
     const Measurement result =
         measure_photo(fitted_settings(known.settings, given, fit, site.land()).scene(), photo, site, context);
     const Scene& scene = result.calibration.scene;
+    const Likeness physical = small_likeness(scene, "physical", photo, site, context);
+    const Likeness painted = small_likeness(scene, "paint", photo, site, context);
     const Confusion& baseline = result.height_alone.best_score();
-    fmt::print("{:<24} {:8.0f} {:8.0f} {:6.3f} {:6.3f} {:13.3f} {:13.3f}\n", known.name,
-               scene.snowline_m.value(), scene.air.visual_range_km, result.snow.mcc(), result.snow.iou(),
-               baseline.mcc(), baseline.iou());
-    if (!known.is_columbia()) held = held && result.snow.mcc() > baseline.mcc();
+    fmt::print("{:<24} {:8.0f} {:8.0f} {:6.3f} {:6.3f} {:13.3f} {:13.3f} {:9.2f} {:7.3f} {:6.2f}\n",
+               known.name, scene.snowline_m.value(), scene.air.visual_range_km, result.snow.mcc(),
+               result.snow.iou(), baseline.mcc(), baseline.iou(), physical.mean_delta_e,
+               physical.lightness_correlation, painted.mean_delta_e);
+    if (known.is_columbia()) continue;
+    held = held && result.snow.mcc() > baseline.mcc() &&
+           physical.mean_delta_e <= (known.name == "tacoma" ? 6.5 : 9.5) &&
+           physical.lightness_correlation >= 0.7 && painted.mean_delta_e <= physical.mean_delta_e + 2;
   }
   return held;
 }

@@ -94,6 +94,7 @@ Changes choose_settings(const Rofental& valley, const Scores& weights) {
       {"snow.hold_limit_deg", {96, 60, 54}},
       {"melt.lowland_gain", {0, 1, 2}},
       {"melt.glacier_cooling", {0, 0.1, 0.2}},
+      {"melt.ice_free_scour", {0, 0.3, 0.6}},
       {"melt.wall_deg", {96, 54, 46}}};
   Changes chosen{{"snow_model", "study"}};
   double best = 0;
@@ -134,6 +135,7 @@ bool observed_dates(const Trial& trial) {
       {"lowland melt", {{"melt.lowland_gain", "0"}}},
       {"melt by slope", {{"melt.slope_power", "0"}}},
       {"walls that shed", {{"melt.wall_deg", "96"}, {"melt.spring_wall_deg", "96"}}},
+      {"scour of ice-free ground", {{"melt.ice_free_scour", "0"}}},
       {"glacier cooling", {{"melt.glacier_cooling", "0"}}}};
   for (const auto& [name, changes] : terms) print_row("without " + name, valley.score(changes));
   for (const char* law : {"snowslide", "gentle"})

@@ -45,6 +45,7 @@ inline Triple local_sun(Triple sun, Triple offset_m) {
                    (1 / radius_m);
 }
 
+Triple cielab(Triple rgb);
 Triple exposed(const Film& film, Triple radiance);
 
 /// Turns image points into directions, by rolling, pitching and turning in that order.
@@ -122,6 +123,33 @@ void for_each_node(const Land& land, const Work& work) {
     for_each_item(land.threads, grid.columns * grid.rows,
                   [&](int item) { work(grid, item % grid.columns, item / grid.columns, grid.first + item); });
   }
+}
+
+template <class Colour>
+Values paint(int threads, std::size_t pixels, const Colour& colour_of) {
+  Values picture(3 * pixels);
+  for_each_item(threads, static_cast<int>(pixels), [&](int pixel) {
+    const Triple colour = colour_of(pixel);
+    float* channel = &picture[3 * static_cast<std::size_t>(pixel)];
+    for (const double value : {colour.x, colour.y, colour.z}) *channel++ = static_cast<float>(value);
+  });
+  return picture;
+}
+
+struct Sample {
+  const Values& gbuffer;
+  std::size_t pixel;
+
+  double operator[](Band band) const {
+    return gbuffer[gbuffer.size() / band_count * static_cast<int>(band) + pixel];
+  }
+  [[nodiscard]] Triple normal() const {
+    return {(*this)[Band::normal_x], (*this)[Band::normal_y], (*this)[Band::normal_z]};
+  }
+};
+
+inline Triple attenuated(Triple depth) {
+  return {std::exp(-depth.x), std::exp(-depth.y), std::exp(-depth.z)};
 }
 
 }  // namespace firn::reference

@@ -3,16 +3,6 @@
 namespace firn::reference {
 namespace {
 
-Triple cielab(Triple rgb) {
-  const auto root = [](double share) {
-    return share > 0.008856 ? std::cbrt(share) : 7.787 * share + 4.0 / 29;
-  };
-  const double x = root(rgb.dot({0.4124, 0.3576, 0.1805}) / 0.9505);
-  const double y = root(rgb.dot({0.2126, 0.7152, 0.0722}));
-  const double z = root(rgb.dot({0.0193, 0.1192, 0.9505}) / 1.089);
-  return {116 * y - 16, 500 * (x - y), 200 * (y - z)};
-}
-
 double snow_in(const Appearance& look, Triple photo, const Palette& palette) {
   const auto colour = [&](Triple albedo, double direct) {
     return cielab(exposed(palette.film, albedo * (Triple(look.beam) * direct + look.ambient) + look.glow));
@@ -39,8 +29,9 @@ double snow_in(const Appearance& look, Triple photo, const Palette& palette) {
     return least;
   };
   const double as_bare =
-      std::min({cost(ground), 0.5 + cost(ground * 0.55), 0.5 + cost(blend(ground, snow, 0.15)),
-                1 + cost(palette.materials.albedos[static_cast<int>(Material::rock)])});
+      std::min({cost(ground), 0.5 + cost(ground * 0.65),
+                0.5 + cost(blend(ground, snow, 0.15 * (1 + look.ground[static_cast<int>(Material::ice)]))),
+                0.5 + cost(palette.materials.albedos[static_cast<int>(Material::scree)])});
   return std::min(cost(snow), 0.5 + cost(snow * 0.75)) < as_bare ? 1 : 0;
 }
 
@@ -63,6 +54,16 @@ int pixel_towards(const Lens& lens, const Pose& pose, Triple direction) {
 }
 
 }  // namespace
+
+Triple cielab(Triple rgb) {
+  const auto root = [](double share) {
+    return share > 0.008856 ? std::cbrt(share) : 7.787 * share + 4.0 / 29;
+  };
+  const double x = root(rgb.dot({0.4124, 0.3576, 0.1805}) / 0.9505);
+  const double y = root(rgb.dot({0.2126, 0.7152, 0.0722}));
+  const double z = root(rgb.dot({0.0193, 0.1192, 0.9505}) / 1.089);
+  return {116 * y - 16, 500 * (x - y), 200 * (y - z)};
+}
 
 Values read_snow(const std::vector<Appearance>& looks, const std::vector<Lab>& seen, const Palette& palette,
                  int threads) {

@@ -2,7 +2,7 @@
 
 namespace firn::reference {
 
-double Thaw::left_m(int cell, Season season) const {
+std::pair<double, double> Thaw::balance_m(int cell, Season season) const {
   const auto by_season = [&](double spring, double summer) {
     return spring + (summer - spring) * season.summer;
   };
@@ -12,16 +12,27 @@ double Thaw::left_m(int cell, Season season) const {
   const double low_sun = melt.spring_sun_share * (1.0 - season.summer);
   const double sunshine =
       low_sun * sun(prepared.exposure.spring_insolation) + (1 - low_sun) * sun(prepared.exposure.insolation);
-  const double warmer = by_season(melt.spring_gradient_per_km, melt.gradient_per_km) *
-                        (double{season.snowline_m} - land.height_m[cell]) / 1000;
+  const double height_m = land.height_m[cell];
+  const double acting_m = height_m > season.firn_line_m
+                              ? std::lerp(height_m, season.firn_line_m,
+                                          melt.ice_free_scour * season.summer * (1.0 - cover[cell].ice))
+                              : height_m;
+  const double warmer =
+      by_season(melt.spring_gradient_per_km, melt.gradient_per_km) * (season.snowline_m - acting_m) / 1000;
   const double steepness_deg = prepared.steepness_deg[cell];
   const double melt_m = accumulation_m(snow, season.snowline_m) *
                         std::max(0.05, 1 + warmer * (warmer > 0 ? 1 + melt.lowland_gain * warmer / 2 : 1)) *
                         (melt.warm_air_share + (1 - melt.warm_air_share) * sunshine) *
                         (1 - melt.glacier_cooling * cover[cell].ice) /
                         std::pow(std::max(0.05, std::cos(radians(steepness_deg))), melt.slope_power);
-  const double clinging_m = prepared.winter.depth_m[cell] *
+  const double clinging_m = prepared.winter.depth_m[cell] * (accumulation_m(snow, acting_m) + 1e-3) /
+                            (accumulation_m(snow, height_m) + 1e-3) *
                             ramp(-6, 6, by_season(melt.spring_wall_deg, melt.wall_deg) - steepness_deg);
+  return {clinging_m, melt_m};
+}
+
+double Thaw::left_m(int cell, Season season) const {
+  const auto [clinging_m, melt_m] = balance_m(cell, season);
   return std::max(0.0, clinging_m - melt_m) * (1 - cover[cell].water);
 }
 
@@ -32,9 +43,15 @@ Values Thaw::depth_m(Season season) const {
   return depths_m;
 }
 
-Values Thaw::covered(Season season) const {
-  Values shares = depth_m(season);
-  for (float& share : shares) share = std::min(1.0F, share / melt.full_cover_depth_m);
+Values Thaw::patchy(Season season) const {
+  Values shares(cover.size());
+  for_each_item(land.threads, static_cast<int>(cover.size()), [&](int cell) {
+    const auto [clinging_m, melt_m] = balance_m(cell, season);
+    const double width_m = melt.full_cover_depth_m + 2 * melt.unevenness * (clinging_m + melt_m);
+    const double share =
+        std::isnan(width_m) ? 0 : 0.5 + (clinging_m - melt_m - melt.full_cover_depth_m / 2) / width_m;
+    shares[cell] = static_cast<float>(std::clamp(share, 0.0, 1.0) * (1 - cover[cell].water));
+  });
   return shares;
 }
 

@@ -8,8 +8,8 @@
 #include "cuda/cast/gbuffer.hpp"
 #include "cuda/fit/edge_score.hpp"
 #include "cuda/fit/shape_search.hpp"
-#include "cuda/light/shade.hpp"
 #include "cuda/measure/readings.hpp"
+#include "cuda/paint/paint.hpp"
 #include "cuda/snow/score.hpp"
 #include "cuda/snow/snow.hpp"
 
@@ -55,6 +55,9 @@ Exposure expose_to_sky(const Land& land, const std::vector<SunSample>& suns, int
 
 std::vector<CoverShares> complete_cover(const Land& land, const std::vector<CoverShares>& mapped,
                                         const CoverModel& model);
+std::vector<CoverShares> bury_margins(const Land& land, const std::vector<CoverShares>& cover,
+                                      double firn_line_m, const CoverModel& model);
+Values raise_canopy(const Land& land, const std::vector<CoverShares>& cover, Vec3 eye_m, double canopy_m);
 Values wind_shelter(const Land& land, const SnowModel& model);
 /// Of gullies, hollows and basins.
 std::array<Values, 3> find_hollows(const Land& land, const SnowModel& model);
@@ -89,9 +92,10 @@ struct Thaw {
   SnowModel snow;
   MeltModel melt;
 
+  [[nodiscard]] std::pair<double, double> balance_m(int cell, Season season) const;
   [[nodiscard]] double left_m(int cell, Season season) const;
   [[nodiscard]] Values depth_m(Season season) const;
-  [[nodiscard]] Values covered(Season season) const;
+  [[nodiscard]] Values patchy(Season season) const;
   /// Tries every season in turn.
   [[nodiscard]] Values melt_out_snowlines(const std::vector<Season>& seasons) const;
 };
@@ -111,12 +115,37 @@ struct SurfaceFields {
 Values fill_gbuffer(const RingedLand& ground, const Pose& pose, const Values& distance_m,
                     const SurfaceFields& surface);
 
+/// Skylight is that on level ground. With no table of `multiple` scattering, it and that are left out.
+std::vector<AirSample> sample_air(const AirModel& air, const AirDomain& domain,
+                                  const std::vector<Rgb>& multiple, const std::vector<Sightline>& lines,
+                                  int threads);
+std::vector<Rgb> multiple_scattering(const AirModel& air, const AirDomain& domain, int threads);
+
+/// Brute force for each pixel would take hours, so shading is given the air that the kernels looked up.
+using AirSampler = std::function<std::vector<AirSample>(const std::vector<Sightline>&)>;
+
 // Pictures are red, green and blue for each pixel.
-Values shade_physical(const Values& gbuffer, const Pose& pose, double refraction, const Daylight& light,
-                      const Materials& materials, int threads);
+Values shade_physical(const Values& gbuffer, const Pose& pose, const Daylight& light,
+                      const AirSampler& sample_air, const Materials& materials, double brush, int threads);
+Values shade_ridges(const Values& distance_m, const Pose& pose, double nearest_m, double farthest_m,
+                    int threads);
 Values shade_relief(const Values& gbuffer, const Pose& pose, int threads);
 Values shade_depth(const Values& distance_m, double nearest_m, double farthest_m, int threads);
 Values develop(const Values& picture, const Film& film, int threads);
+
+struct Canvas {
+  int width;
+  std::vector<Sketch> sketch;
+  Values distance_m;
+  Materials materials;
+  Film film;
+  PaintModel model;
+  int threads;
+};
+Values mask_snow(const Canvas& canvas);
+Values level_haze(const Canvas& canvas);
+std::vector<Stroke> choose_strokes(const Canvas& canvas, const Values& snow, const Values& haze);
+Values mix_palette(const Canvas& canvas, const std::vector<Stroke>& strokes);
 
 Values read_snow(const std::vector<Appearance>& looks, const std::vector<Lab>& seen, const Palette& palette,
                  int threads);

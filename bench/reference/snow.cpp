@@ -107,30 +107,6 @@ SnowBudget route_grid(const Land& land, const Grid& grid, const Values& fallen_m
 
 }  // namespace
 
-std::vector<CoverShares> complete_cover(const Land& land, const std::vector<CoverShares>& mapped,
-                                        const CoverModel& model) {
-  std::vector<CoverShares> cover(mapped.size());
-  for_each_node(land, [&](const Grid& grid, int column, int row, int index) {
-    const double height_m = land.height_m[index];
-    if (std::isnan(height_m)) return;
-    const double slope_deg = slope_deg_at(land, grid, column, row);
-    Triple tree_bare_water(mapped[index].tree, mapped[index].bare, mapped[index].water);
-    if (std::isnan(tree_bare_water.x)) {
-      const double excess_m = height_m + 8 * (slope_deg - 25) - model.treeline_m;
-      const double bare = std::max(ramp(-6, 6, slope_deg - model.cliff_slope_deg),
-                                   ramp(-0.25, 1.75, excess_m / model.meadow_belt_m));
-      const bool sea = std::abs(height_m) < 0.5 && slope_deg < 0.5;
-      tree_bare_water = sea ? Triple(0, 0, 1) : Triple((1 - bare) * ramp(200, -200, excess_m), bare, 0);
-    }
-    const double outlined = mapped[index].ice;
-    const double ice = outlined * ramp(2, -2, slope_deg - model.ice_max_slope_deg);
-    const Triple rest = tree_bare_water * (1 - outlined);
-    cover[index] = {static_cast<float>(ice), static_cast<float>(rest.x),
-                    static_cast<float>(rest.y + outlined - ice), static_cast<float>(rest.z)};
-  });
-  return cover;
-}
-
 Values wind_shelter(const Land& land, const SnowModel& model) {
   std::vector<Triple> upwind;
   const int side = static_cast<int>(model.shelter_sector_deg / 10);

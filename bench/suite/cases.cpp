@@ -4,7 +4,7 @@
 namespace firn::bench {
 namespace {
 
-constexpr Film film{{1.05F, 1, 0.9F}, 1.1F, 1.02F};
+constexpr Film film{{1.05F, 1, 0.9F}, 1.1F, 1.2F, 1.02F};
 
 Agreement judge_horizons(const Values& kernel, const Values& expected) {
   const auto in_degrees = [](Values tangents) {
@@ -34,7 +34,7 @@ void add_view_cases(const Shared& p, std::vector<Case>& cases) {
                    }});
   cases.push_back({"gbuffer",
                    [p] {
-                     p->surface.snow_cover = p->pack.cover;
+                     p->surface.snow_cover = p->pack.patchy;
                      p->surface.sky_view = p->prepared.exposure.sky_view;
                      p->gbuffer = fill_gbuffer(p->backend, p->rings, p->camera, p->distance_m, p->surface);
                    },
@@ -55,11 +55,9 @@ Values picture_from_heights(const Pipeline& p) {
   const reference::Prepared snow = reference::prepare_snow(land, p.in.snow, p.in.suns);
   const Values gbuffer = reference::fill_gbuffer(
       p.plain, p.in.pose, reference::march(p.plain, p.in.pose),
-      {land.grids, cover, reference::Thaw{land, snow, cover, p.in.snow, p.in.melt}.covered(p.in.season),
-       snow.exposure.sky_view, p.in.light.sun, reference::horizon_tangents(land, p.in.sun_bearing_rad)});
-  return reference::develop(
-      reference::shade_physical(gbuffer, p.in.pose, p.plain.refraction, p.in.light, {}, land.threads), film,
-      land.threads);
+      {land.grids, cover, reference::Thaw{land, snow, cover, p.in.snow, p.in.melt}.patchy(p.in.season),
+       snow.exposure.sky_view, p.in.air_domain.sun, reference::horizon_tangents(land, p.in.sun_bearing_rad)});
+  return reference::develop(plain_shading(p, gbuffer), film, land.threads);
 }
 
 void add_picture_cases(const Shared& p, std::vector<Case>& cases) {
@@ -74,14 +72,11 @@ void add_picture_cases(const Shared& p, std::vector<Case>& cases) {
       {"relief", [p] { p->picture = shade_relief(p->backend, p->gbuffer.value()); }, picture,
        [p, threads] { return reference::shade_relief(p->gbuffer.value().bands.read(), p->in.pose, threads); },
        to_within({.absolute = 1e-5})});
-  cases.push_back({"shade",
-                   [p] { p->picture = shade_physical(p->backend, p->gbuffer.value(), p->in.light, {}); },
-                   picture,
-                   [p, threads] {
-                     return reference::shade_physical(p->gbuffer.value().bands.read(), p->in.pose,
-                                                      p->plain.refraction, p->in.light, {}, threads);
-                   },
-                   to_within({.absolute = 2e-3, .share = 0.999})});
+  cases.push_back(
+      {"shade",
+       [p] { p->picture = shade_physical(p->backend, p->gbuffer.value(), p->light, p->in.materials); },
+       picture, [p] { return plain_shading(*p, p->gbuffer.value().bands.read()); },
+       to_within(shading_tolerance)});
   cases.push_back({"develop",
                    [p] {
                      Buffer<Rgb> sum;
@@ -106,7 +101,9 @@ std::vector<Case> make_cases(const Backend& backend, const Specimen& specimen) {
   std::vector<Case> cases;
   add_snow_cases(pipeline, cases);
   add_view_cases(pipeline, cases);
+  add_air_cases(pipeline, cases);
   add_picture_cases(pipeline, cases);
+  add_paint_cases(pipeline, cases);
   add_measure_cases(pipeline, cases);
   add_fit_cases(backend, specimen, cases);
   return cases;

@@ -29,22 +29,17 @@ void add_measure_cases(const Shared& p, std::vector<Case>& cases) {
   const auto state = std::make_shared<Readings>();
   std::vector<int> pixels(p->camera.pixels());
   std::iota(pixels.begin(), pixels.end(), 0);
-  cases.push_back({"explain",
-                   [p, state, all = Buffer(p->backend, pixels)] {
-                     state->looks = explain_pixels(p->backend, p->gbuffer.value(), p->in.light, {}, all);
-                   },
-                   [state] {
-                     std::vector<Rgb> radiances;
-                     for (const Appearance& look : state->looks.read())
-                       radiances.push_back(look.radiance(Materials()));
-                     return flatten(radiances);
-                   },
-                   [p] {
-                     return reference::shade_physical(p->gbuffer.value().bands.read(), p->in.pose,
-                                                      p->plain.refraction, p->in.light, {},
-                                                      p->backend.threads);
-                   },
-                   to_within({.absolute = 2e-3, .share = 0.999})});
+  cases.push_back(
+      {"explain",
+       [p, state, all = Buffer(p->backend, pixels)] {
+         state->looks = explain_pixels(p->backend, p->gbuffer.value(), p->light, p->in.materials, all);
+       },
+       [state] {
+         std::vector<Rgb> radiances;
+         for (const Appearance& look : state->looks.read()) radiances.push_back(look.radiance(Materials()));
+         return flatten(radiances);
+       },
+       [p] { return plain_shading(*p, p->gbuffer.value().bands.read()); }, to_within(shading_tolerance)});
   cases.push_back({"read-snow",
                    [p, state] {
                      if (state->seen.size() == 0)

@@ -16,7 +16,8 @@ struct Pipeline {
   RingedTerrain rings{make_terrain(backend, in.grids), in.ring_outer_m};
   reference::RingedLand plain{rings, backend.threads};
   Buffer<CoverShares> mapped{backend, in.mapped_cover};
-  Surface surface{.terrain = rings.terrain, .sun = in.light.sun};
+  Surface surface{.terrain = rings.terrain, .sun = in.air_domain.sun};
+  Daylight light{};
   Buffer<float> shelter_deg{};
   Hollows hollows{};
   Buffer<float> catches{};
@@ -53,6 +54,19 @@ inline Values joined(Values first, const Values& second) {
   return first;
 }
 
+/// Where a crest of the invented relief falls between two floats, a pixel takes the other side.
+inline constexpr Tolerance shading_tolerance{.absolute = 3e-3, .share = 0.998};
+
+inline Values plain_shading(const Pipeline& p, const Values& gbuffer, double brush = 1) {
+  const auto air = [&p](const std::vector<Sightline>& lines) {
+    return sample_air(p.backend, p.light, {p.backend, lines}).read();
+  };
+  return reference::shade_physical(gbuffer, p.in.pose, p.light, air, p.in.materials, brush,
+                                   p.backend.threads);
+}
+
+void add_air_cases(const Shared& p, std::vector<Case>& cases);
+void add_paint_cases(const Shared& p, std::vector<Case>& cases);
 void add_measure_cases(const Shared& p, std::vector<Case>& cases);
 void add_snow_cases(const Shared& p, std::vector<Case>& cases);
 

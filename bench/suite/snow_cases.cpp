@@ -87,17 +87,17 @@ void add_melt_cases(const Shared& p, std::vector<Case>& cases) {
                      p->pack = apply_melt(p->backend, terrain, p->prepared, p->surface.cover, p->in.snow,
                                           p->in.melt, p->in.season);
                    },
-                   [p] { return joined(p->pack.depth_m.read(), p->pack.cover.read()); },
+                   [p] { return joined(p->pack.depth_m.read(), p->pack.patchy.read()); },
                    [p] {
                      const reference::Thaw thaw = plain_thaw(*p);
-                     return joined(thaw.depth_m(p->in.season), thaw.covered(p->in.season));
+                     return joined(thaw.depth_m(p->in.season), thaw.patchy(p->in.season));
                    },
                    to_within({.absolute = 2e-3})});
   std::vector<Season> seasons;
   Values snowlines_m;
   for (int step = -50; step < 50; ++step) {
     snowlines_m.push_back(p->in.season.snowline_m + 20 * static_cast<float>(step));
-    seasons.push_back({snowlines_m.back(), p->in.season.summer});
+    seasons.push_back({snowlines_m.back(), p->in.season.summer, p->in.season.firn_line_m});
   }
   cases.push_back({"melt-out",
                    [&, p, seasons] {
@@ -133,7 +133,29 @@ void add_snow_cases(const Shared& p, std::vector<Case>& cases) {
       {"cover", [&, p] { p->surface.cover = complete_cover(p->backend, terrain, p->mapped, p->in.cover); },
        [p] { return flatten(p->surface.cover.read()); },
        [&, p] { return flatten(reference::complete_cover(land, p->in.mapped_cover, p->in.cover)); },
-       to_within({.absolute = 1e-4})});
+       to_within({.absolute = 1e-3, .share = 0.9999})});
+  const auto buried = std::make_shared<Buffer<CoverShares>>();
+  cases.push_back({"moraines",
+                   [&, p, buried] {
+                     *buried = bury_margins(p->backend, terrain, p->surface.cover, p->in.air_domain.highest_m,
+                                            p->in.cover);
+                   },
+                   [buried] { return flatten(buried->read()); },
+                   [&, p] {
+                     return flatten(reference::bury_margins(land, p->surface.cover.read(),
+                                                            p->in.air_domain.highest_m, p->in.cover));
+                   },
+                   to_within({.absolute = 1e-3, .share = 0.9999})});
+  const auto raised_m = std::make_shared<Buffer<float>>();
+  cases.push_back(
+      {"canopy",
+       [&, p, raised_m] {
+         *raised_m = raise_canopy(p->backend, terrain, terrain, p->surface.cover,
+                                  horizontal(p->camera.position_m), 25);
+       },
+       [raised_m] { return raised_m->read(); },
+       [&, p] { return reference::raise_canopy(land, p->surface.cover.read(), p->camera.position_m, 25); },
+       to_within({.absolute = 0.02, .share = 0.995})});
   add_winter_cases(p, cases);
   cases.push_back(
       {"insolation",

@@ -53,11 +53,12 @@ Specimen furnish(std::vector<Raster> grids, int width, int height) {
           {smoothstep(top_m - 0.4F * relief_m, top_m - 0.3F * relief_m, height_m), unknown, 0, 0});
     }
   }
-  specimen.season = {top_m - 0.55F * relief_m, 0.6F};
+  specimen.season = {top_m - 0.55F * relief_m, 0.6F, top_m - 0.4F * relief_m};
   specimen.cover.treeline_m = top_m - 0.65F * relief_m;
   specimen.suns = melt_season_suns(47, specimen.season.snowline_m, 0);
   specimen.sun_bearing_rad = 290 * rad_per_deg;
-  specimen.light = make_daylight({}, direction_at(specimen.sun_bearing_rad, 20 * rad_per_deg), top_m);
+  specimen.air_domain = {direction_at(specimen.sun_bearing_rad, 20 * rad_per_deg), eye_height_m, top_m};
+  specimen.materials.snowline_m = specimen.season.snowline_m;
   return specimen;
 }
 

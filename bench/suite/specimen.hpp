@@ -19,7 +19,9 @@ struct Specimen {
   CoverModel cover;
   std::vector<SunSample> suns;
   float sun_bearing_rad = 0;
-  Daylight light{};
+  AirModel air{.visual_range_km = 120, .overcast = 0.1F};
+  AirDomain air_domain;
+  Materials materials;
 };
 
 /// The made peak on `cells`² nodes with a hole of unknown ground, inside a coarser grid.

@@ -21,11 +21,12 @@ FIRN_KERNEL int count_down(int& counter) {
 #endif
 }
 
-FIRN_KERNEL void add_to(unsigned& counter, unsigned amount) {
+template <class Unsigned>
+FIRN_KERNEL void add_to(Unsigned& counter, Unsigned amount) {
 #ifdef __CUDACC__
   atomicAdd(&counter, amount);
 #else
-  std::atomic_ref<unsigned>(counter).fetch_add(amount, std::memory_order_relaxed);
+  std::atomic_ref<Unsigned>(counter).fetch_add(amount, std::memory_order_relaxed);
 #endif
 }
 

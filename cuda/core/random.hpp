@@ -7,14 +7,19 @@
 
 namespace firn {
 
-/// A number in [0, 1) that depends on every bit of its arguments.
-FIRN_SHARED float random_unit(int first, int second, int seed) {
+/// Each bit depends on every bit of the arguments.
+FIRN_SHARED std::uint32_t random_bits(int first, int second, int seed) {
   std::uint32_t bits = static_cast<std::uint32_t>(first) * 0x9E3779B1U +
                        static_cast<std::uint32_t>(second) * 0x85EBCA77U +
                        static_cast<std::uint32_t>(seed) * 0xC2B2AE3DU;
   bits = (bits ^ (bits >> 16U)) * 0x7FEB352DU;
   bits = (bits ^ (bits >> 15U)) * 0x846CA68BU;
-  return static_cast<float>((bits ^ (bits >> 16U)) >> 8U) / 16'777'216.0F;
+  return bits ^ (bits >> 16U);
+}
+
+/// In [0, 1).
+FIRN_SHARED float random_unit(int first, int second, int seed) {
+  return static_cast<float>(random_bits(first, second, seed) >> 8U) / 16'777'216.0F;
 }
 
 /// Smooth noise in [−1, 1] with one random value at each integer point.

@@ -12,11 +12,16 @@ enum class Material : std::uint8_t { ice, rock, scree, meadow, forest, water, sn
 inline constexpr int ground_materials = static_cast<int>(Material::snow);
 inline constexpr int material_count = ground_materials + 1;
 
+/// Relief shorter than so many cells is not in a DEM.
+inline constexpr float detail_cells = 2.5F;
+
 struct Materials {
   /// Visible albedos, in the order of `Material`.
   Rgb albedos[material_count]{{0.36F, 0.42F, 0.47F},    {0.135F, 0.120F, 0.108F}, {0.20F, 0.18F, 0.155F},
                               {0.070F, 0.095F, 0.036F}, {0.014F, 0.028F, 0.015F}, {0.008F, 0.018F, 0.026F},
                               {0.90F, 0.90F, 0.91F}};
+  float detail_m = 75;  ///< the longest relief that is invented
+  float snowline_m = 2000;
   int seed = 0;  ///< of the detail that is finer than the grids
 
   [[nodiscard]] FIRN_SHARED Rgb albedo(Material material) const {
@@ -28,6 +33,8 @@ struct Materials {
 struct Appearance {
   float ground[ground_materials]{};  ///< shares of the ground, times its lighter or darker detail
   float snow = 0;                    ///< the share of the pixel that snow hides
+  float snow_tone = 1;               ///< under 1 where it is old or crevassed
+  float opacity = 0;                 ///< of the air, at 550 nm
   float direct = 0;                  ///< the cosine of the sun's incidence, or 0 in shadow
   Rgb beam;
   Rgb ambient;
@@ -48,7 +55,8 @@ struct Appearance {
     return albedo * (beam * incidence + ambient) + glow;
   }
   [[nodiscard]] FIRN_SHARED Rgb radiance(const Materials& materials) const {
-    return radiance(mix(ground_albedo(materials), materials.albedo(Material::snow), snow), direct);
+    return radiance(mix(ground_albedo(materials), materials.albedo(Material::snow) * snow_tone, snow),
+                    direct);
   }
 };
 

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
+#include "cuda/air/daylight.hpp"
 #include "cuda/cast/gbuffer.hpp"
 #include "cuda/light/appearance.hpp"
-#include "cuda/light/daylight.hpp"
 #include "cuda/light/film.hpp"
 
 namespace firn {

@@ -43,7 +43,7 @@ struct SnowReader {
     const Rgb ground = look.ground_albedo(palette.materials);
     const float contrast = colour(look, snow, look.direct).x - colour(look, ground, look.direct).x;
     if (!(contrast > least_contrast) || look.share(Material::forest) + look.share(Material::water) > 0.5F) {
-      readings[pixel] = {unknown, look.direct};
+      readings[pixel] = {unknown, false, look.direct};
       return;
     }
     const Lab photo = seen[pixel];
@@ -53,10 +53,14 @@ struct SnowReader {
     consider(look, photo, spread, snow * 0.75F, 0.5F, snowy);
     Guess bare;
     consider(look, photo, spread, ground, 0, bare);
-    consider(look, photo, spread, ground * 0.55F, 0.5F, bare);
-    consider(look, photo, spread, mix(ground, snow, 0.15F), 0.5F, bare);
-    consider(look, photo, spread, palette.materials.albedo(Material::rock), 1, bare);
-    readings[pixel] = snowy.cost < bare.cost ? Reading{1, snowy.direct} : Reading{0, bare.direct};
+    consider(look, photo, spread, ground * 0.65F, 0.5F, bare);
+    consider(look, photo, spread, mix(ground, snow, 0.15F + 0.15F * look.share(Material::ice)), 0.5F, bare);
+    Guess stony;
+    consider(look, photo, spread, palette.materials.albedo(Material::scree), 0.5F, stony);
+    const bool stone = stony.cost < bare.cost;
+    if (stone) bare = stony;
+    readings[pixel] =
+        snowy.cost < bare.cost ? Reading{1, false, snowy.direct} : Reading{0, stone, bare.direct};
   }
 };
 

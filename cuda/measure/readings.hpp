@@ -10,8 +10,19 @@ namespace firn {
 
 struct Reading {
   float snow;    ///< 1 or 0; unknown in the sky, under forest, on water, and where haze hides the difference
+  bool stone;    ///< it looks like rock, whatever the map says
   float direct;  ///< the incidence of sunlight that suits the colour best
 };
+
+/// The appearance, with the photo's word for its snow and its ice where the model's differs.
+FIRN_SHARED Appearance as_read(Appearance look, Reading reading) {
+  if (fabsf(look.snow - reading.snow) > 0.5F) look.snow = reading.snow;
+  if (reading.stone) {
+    look.ground[static_cast<int>(Material::scree)] += look.share(Material::ice);
+    look.ground[static_cast<int>(Material::ice)] = 0;
+  }
+  return look;
+}
 
 struct Palette {
   Materials materials;

@@ -12,6 +12,7 @@ struct Drift {
   float summer_sunshine;
   float exposure;  ///< the melt that its slope and its bed allow, relative to level soil
   float steepness_deg;
+  float ice;
   float dry;
 };
 
@@ -40,12 +41,19 @@ struct Thaw {
         sunshine(insolation[cell]),
         expf(-model.slope_power * quick_log(level_share)) * (1 - model.glacier_cooling * ground[cell].ice),
         steepness_deg[cell],
+        ground[cell].ice,
         1 - ground[cell].water};
   }
 
-  [[nodiscard]] FIRN_KERNEL float left_m(const Drift& drift, Season season) const {
+  /// The snow that clings, and the depth that the season could melt.
+  [[nodiscard]] FIRN_KERNEL Vec2 balance_m(const Drift& drift, Season season) const {
+    // Ground above the firn line that is no glacier must lose its snow, and so acts as if it were lower.
+    const float acting_m = drift.height_m - model.ice_free_scour * season.summer * (1 - drift.ice) *
+                                                larger(0.0F, drift.height_m - season.firn_line_m);
+    const float kept =
+        (1e-3F + snow.accumulation_m(acting_m)) / (1e-3F + snow.accumulation_m(drift.height_m));
     const float below = mix(model.spring_gradient_per_km, model.gradient_per_km, season.summer) *
-                        (season.snowline_m - drift.height_m) / 1000;
+                        (season.snowline_m - acting_m) / 1000;
     const float warmth =
         larger(least_factor, 1 + below + model.lowland_gain * square(larger(0.0F, below)) / 2);
     const float sunshine =
@@ -54,7 +62,12 @@ struct Thaw {
         smoothstep(shedding_spread_deg, -shedding_spread_deg,
                    drift.steepness_deg - mix(model.spring_wall_deg, model.wall_deg, season.summer));
     const float melt_m = snow.accumulation_m(season.snowline_m) * warmth * sunshine * drift.exposure;
-    return larger(0.0F, drift.winter_m * grip - melt_m) * drift.dry;
+    return {drift.winter_m * kept * grip, melt_m};
+  }
+
+  [[nodiscard]] FIRN_KERNEL float left_m(const Drift& drift, Season season) const {
+    const Vec2 balance = balance_m(drift, season);
+    return larger(0.0F, balance.x - balance.y) * drift.dry;
   }
 };
 
@@ -77,11 +90,17 @@ struct Melter {
   View<float> cover;
   View<float> firn;
   View<float> bare_ice;
+  View<float> patchy;
   View<float> visible;
 
   FIRN_KERNEL void operator()(int cell) const {
     const CoverShares shares = thaw.ground[cell];
-    const float left_m = thaw.left_m(thaw.drift_at(cell), season);
+    const Drift drift = thaw.drift_at(cell);
+    const Vec2 balance_m = thaw.balance_m(drift, season);
+    const float left_m = larger(0.0F, balance_m.x - balance_m.y) * drift.dry;
+    const float spread_m = thaw.model.unevenness * (balance_m.x + larger(0.0F, balance_m.y));
+    patchy[cell] = drift.dry * saturate((balance_m.x - balance_m.y + spread_m) /
+                                        (thaw.model.full_cover_depth_m + 2 * spread_m));
     const float covered = saturate(left_m / thaw.model.full_cover_depth_m);
     depth_m[cell] = left_m;
     cover[cell] = covered;
@@ -115,10 +134,10 @@ SnowPack apply_melt(const Backend& backend, const Terrain& terrain, const Prepar
                     const Buffer<CoverShares>& cover, const SnowModel& model, const MeltModel& melt,
                     Season season) {
   const auto field = [&] { return Buffer<float>(backend, cover.size()); };
-  SnowPack pack{field(), field(), field(), field(), field()};
+  SnowPack pack{field(), field(), field(), field(), field(), field()};
   launch(backend, "melt", cover.size(),
          Melter{thaw_of(terrain, prepared, cover, model, melt), season, pack.depth_m, pack.cover, pack.firn,
-                pack.bare_ice, pack.visible});
+                pack.bare_ice, pack.patchy, pack.visible});
   return pack;
 }
 

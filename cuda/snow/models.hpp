@@ -59,14 +59,17 @@ struct MeltModel {
   float warm_air_share = 0.25F;
   float slope_power = 3;
   float glacier_cooling = 0.1F;
+  float ice_free_scour = 0.6F;
   float spring_wall_deg = 66;
   float wall_deg = 45;
   float full_cover_depth_m = 0.3F;
+  float unevenness = 0.12F;  ///< of depth within a cell
 };
 
 struct Season {
-  float snowline_m = 2000;  ///< of level open ground
-  float summer = 1;         ///< 0 when the melt begins, and 1 from midsummer on
+  float snowline_m = 2000;       ///< of level open ground
+  float summer = 1;              ///< 0 when the melt begins, and 1 from midsummer on
+  float firn_line_m = infinity;  ///< above which level ground would be glacier; known only if some is mapped
 };
 
 /// The laws of the study that firn grew from: hold = level × e^(−decay × slope°), at any steepness.
@@ -100,6 +103,7 @@ inline constexpr MeltModel study_melt_model{.spring_gradient_per_km = 2,
                                             .warm_air_share = 0.5F,
                                             .slope_power = 0,
                                             .glacier_cooling = 0,
+                                            .ice_free_scour = 0,
                                             .spring_wall_deg = no_limit_deg,
                                             .wall_deg = no_limit_deg};
 

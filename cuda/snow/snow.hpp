@@ -41,7 +41,9 @@ struct SnowPack {
   Buffer<float> cover;     ///< the share of the ground under snow
   Buffer<float> firn;      ///< the share that is glacier on which the season's snow survives
   Buffer<float> bare_ice;  ///< the share that is glacier on which it does not
-  Buffer<float> visible;   ///< the share under snow that no canopy hides
+  Buffer<float>
+      patchy;  ///< `cover` as it is seen, spread out by the uneven depth within a cell; they agree at a half
+  Buffer<float> visible;  ///< the share under snow that no canopy hides
 };
 
 /// Winstral's Sx, in degrees: the steepest angle up to the ground upwind within the reach, averaged over

@@ -21,6 +21,8 @@ struct CoverModel {
   float treeline_m = 1900;
   float meadow_belt_m = 350;     ///< how far above the treeline plants give way to scree
   float cliff_slope_deg = 46;    ///< steeper ground is bare at any height
+  float talus_reach_m = 120;     ///< how far scree runs out below it
+  float moraine_m = 200;         ///< how far debris reaches in from a glacier's outline, in pictures
   float ice_max_slope_deg = 42;  ///< steeper ground inside a glacier's outline is rock
 };
 
@@ -29,5 +31,13 @@ struct CoverModel {
 /// other shares are of the ground that is not ice.
 FIRN_STAGE(complete_cover, Buffer<CoverShares>(const Backend&, const Terrain&,
                                                const Buffer<CoverShares>& mapped, const CoverModel&));
+
+/// Cover as it looks: below `firn_line_m` the margins of glaciers have melted back or lie under debris.
+FIRN_STAGE(bury_margins, Buffer<CoverShares>(const Backend&, const Terrain&, const Buffer<CoverShares>& cover,
+                                             float firn_line_m, const CoverModel&));
+
+/// The heights of `bare` with forest on them, where the cover on another terrain's grids has trees.
+FIRN_STAGE(raise_canopy, Buffer<float>(const Backend&, const Terrain& bare, const Terrain& covered,
+                                       const Buffer<CoverShares>& cover, Vec2 eye_m, float canopy_m));
 
 }  // namespace firn

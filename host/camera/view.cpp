@@ -129,6 +129,11 @@ Vec2 centre_shift_px(const ViewSettings& view, Size size) {
           static_cast<float>((view.centre_y.value_or(0.5) - 0.5) * size.height)};
 }
 
+Size default_size(const Scene& scene) {
+  if (scene.view.panorama) return {4096, 768};
+  return scene.picture.style == "paint" ? Size{320, 214} : Size{1920, 1280};
+}
+
 View aim_camera(const Scene& scene, const Landscape& land, Report& report) {
   const ViewSettings& asked = scene.view;
   if (scene.reach.near_m >= 1000 * scene.reach.range_km)
@@ -139,7 +144,7 @@ View aim_camera(const Scene& scene, const Landscape& land, Report& report) {
   const Vec3 eye_m = stand_camera(scene, land, report);
   View view{.place = camera_place(scene).position.place,
             .north_deg = land.frame().north_deg(horizontal(eye_m))};
-  const Size size = asked.size.value_or(asked.panorama ? Size{4096, 768} : Size{1920, 1280});
+  const Size size = asked.size.value_or(default_size(scene));
   view.pose = {.position_m = eye_m,
                .heading_deg = view.north_deg,
                .roll_deg = asked.panorama ? 0 : asked.roll_deg.value_or(0),

@@ -32,6 +32,8 @@ Vec3 stand_camera(const Scene& scene, const Landscape& land, Report& report);
 
 Vec2 centre_shift_px(const ViewSettings& view, Size size);
 
+Size default_size(const Scene& scene);
+
 View aim_camera(const Scene& scene, const Landscape& land, Report& report);
 
 }  // namespace firn

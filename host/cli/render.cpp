@@ -1,38 +1,74 @@
-#include "host/paint/render.hpp"
-
 #include <fmt/core.h>
+
+#include <set>
 
 #include "cuda/core/errors.hpp"
 #include "host/cli/command.hpp"
+#include "host/fit/clues.hpp"
+#include "host/paint/pair.hpp"
 
 namespace firn::cli {
 namespace {
 
+void require_outputs(const Job& job, const Path& out) {
+  require_image_path(out);
+  std::set<Path> named{weakly_canonical(out)};
+  for (const Path extra : {job.scene.picture.gbuffer, job.scene.picture.linear}) {
+    if (extra.empty()) continue;
+    require_tiff_path(extra);
+    job.refuse_overwriting_input(extra);
+    if (!named.insert(weakly_canonical(extra)).second)
+      throw InputError("two of --out, --gbuffer and --linear name one file; give each its own");
+  }
+}
+
+std::vector<NamedBand> radiance_bands(const Buffer<Rgb>& radiance) {
+  std::vector<NamedBand> bands{{"red"}, {"green"}, {"blue"}};
+  for (const Rgb colour : radiance.read()) {
+    bands[0].values.push_back(colour.x);
+    bands[1].values.push_back(colour.y);
+    bands[2].values.push_back(colour.z);
+  }
+  return bands;
+}
+
+std::optional<Photo> paired_photo(Scene scene) {
+  if (scene.picture.pair.empty()) return std::nullopt;
+  scene.fit.photo = scene.picture.pair;
+  return load_photo(scene);
+}
+
 Outcome run(const Job& job) {
   const Path out = job.out("render.png");
-  const Path gbuffer = job.scene.picture.gbuffer;
-  require_image_path(out);
-  if (!gbuffer.empty()) {
-    require_tiff_path(gbuffer);
-    job.refuse_overwriting_input(gbuffer);
-    if (weakly_canonical(gbuffer) == weakly_canonical(out))
-      throw InputError("--out and --gbuffer name one file; give two");
-  }
+  require_outputs(job, out);
   const Context context = job.context();
-  job.report.expect_steps(render_steps(job.scene) + 2);
-  Site site(job.scene, context);
-  const Rendering result = render(job.scene, site, context);
+  const std::optional<Photo> photo = paired_photo(job.scene);
+  const Scene scene = photo ? shaped_like(job.scene, *photo) : job.scene;
+  job.report.expect_steps(render_steps(scene) + 2);
+  Site site(scene, context);
+  const Rendering result = render(scene, site, context);
   return context.timed("write", [&] {
     const Tags tags = job.settings.tags(site.land().credits());
     Outcome outcome{
-        {{"backend", context.backend.name()}, {"threads", context.backend.threads}, {"out", out.string()}},
-        fmt::format("wrote {}\n", out.string())};
-    write_image(out, result.image, tags);
-    if (!gbuffer.empty()) {
-      write_bands(gbuffer, result.image.width, result.image.height, result.gbuffer, tags);
-      outcome.json["gbuffer"] = gbuffer.string();
-      outcome.text += fmt::format("wrote {}\n", gbuffer.string());
+        {{"backend", context.backend.name()}, {"threads", context.backend.threads}, {"out", out.string()}}};
+    const Pair pair =
+        photo ? pair_with(*photo, result, scene.fit.region, context.backend) : Pair{result.image};
+    if (photo) {
+      outcome.json.update(describe_likeness(pair.likeness));
+      outcome.text = fmt::format("over the ground, mean ΔE00 is {:.2f} and L* correlates at {:.3f}\n",
+                                 pair.likeness.mean_delta_e, pair.likeness.lightness_correlation);
     }
+    write_image(out, enlarged(pair.image, scene.picture.scale), tags);
+    outcome.text += fmt::format("wrote {}\n", out.string());
+    const auto write_extra = [&](const char* key, const std::string& path,
+                                 const std::vector<NamedBand>& bands) {
+      write_bands(path, result.image.width, result.image.height, bands, tags);
+      outcome.json[key] = path;
+      outcome.text += fmt::format("wrote {}\n", path);
+    };
+    if (!scene.picture.gbuffer.empty()) write_extra("gbuffer", scene.picture.gbuffer, result.gbuffer);
+    if (!scene.picture.linear.empty())
+      write_extra("linear", scene.picture.linear, radiance_bands(result.radiance));
     outcome.json.update(describe_rendering(result));
     return outcome;
   });
@@ -44,11 +80,12 @@ Command render_command() {
   return {"render",
           "[SCENE.toml]",
           "Make a picture of a snowy peak.",
-          {"Terrain", "Camera", "Season", "Light", "Picture", run_group},
+          {"Terrain", "Camera", "Season", "Light", "Picture", "Photo", run_group},
           "  firn render --dem demo --out demo.png\n"
           "  firn render --dem rainier.tif --dem puget.tif --glaciers glaciers.shp --at kerry-park --look-at "
           "rainier \\\n"
           "      --time 2020-08-20T19:30-07:00 --out rainier.png\n"
+          "  firn render measure/scene.toml --style paint --size 320x214 --scale 3 --pair photo.jpg\n"
           "  firn render scene.toml --style depth --gbuffer bands.tif --out depth.png\n"
           "  firn render --dem alps.tif --at 46.7959,10.7828 --panorama --out panorama.jpg\n",
           run};

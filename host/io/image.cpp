@@ -33,7 +33,28 @@ Format format_of(const Path& path, const Tags& tags) {
       fmt::format("cannot tell the format of {}; end its name in .png, .jpg or .tif", path.string()));
 }
 
-Dataset as_dataset(const Image& image) {
+Dataset as_indexed_dataset(const Image& image) {
+  GDALColorTable palette;
+  std::map<int, int> entries;
+  std::vector<std::uint8_t> indices;
+  for (const Pixel pixel : image.pixels) {
+    const auto [entry, is_new] =
+        entries.try_emplace(pixel.red << 16 | pixel.green << 8 | pixel.blue, palette.GetColorEntryCount());
+    const GDALColorEntry colour{pixel.red, pixel.green, pixel.blue, 255};
+    if (is_new) palette.SetColorEntry(entry->second, &colour);
+    indices.push_back(static_cast<std::uint8_t>(entry->second));
+  }
+  if (entries.size() > 256) throw std::logic_error("an indexed picture has over 256 colours");
+  Dataset dataset = memory_dataset(image.width, image.height, 1, GDT_Byte);
+  GDALRasterBand& band = *dataset->GetRasterBand(1);
+  require_gdal(band.SetColorTable(&palette));
+  require_gdal(band.RasterIO(GF_Write, 0, 0, image.width, image.height, indices.data(), image.width,
+                             image.height, GDT_Byte, 0, 0, nullptr));
+  return dataset;
+}
+
+Dataset as_dataset(const Image& image, const Format& format) {
+  if (image.indexed && format.driver == "PNG") return as_indexed_dataset(image);
   Dataset dataset = memory_dataset(image.width, image.height, 3, GDT_Byte);
   require_gdal(dataset->RasterIO(GF_Write, 0, 0, image.width, image.height,
                                  const_cast<Pixel*>(image.pixels.data()), image.width, image.height, GDT_Byte,
@@ -42,6 +63,16 @@ Dataset as_dataset(const Image& image) {
 }
 
 }  // namespace
+
+Image enlarged(const Image& image, int scale) {
+  Image large{image.width * scale, image.height * scale, {}, image.indexed};
+  large.pixels.reserve(image.pixels.size() * scale * scale);
+  for (int y = 0; y < large.height; ++y) {
+    for (int x = 0; x < image.width; ++x)
+      large.pixels.insert(large.pixels.end(), scale, image.pixels[y / scale * image.width + x]);
+  }
+  return large;
+}
 
 void require_image_path(const Path& path) {
   require_writable(path);
@@ -55,12 +86,12 @@ void require_tiff_path(const Path& path) {
 
 void write_image(const Path& path, const Image& image, const Tags& tags) {
   const Format format = format_of(path, tags);
-  save_dataset(*as_dataset(image), path, format.driver, format.options, tags);
+  save_dataset(*as_dataset(image, format), path, format.driver, format.options, tags);
 }
 
 std::string png_bytes(const Image& image, const Tags& tags) {
   const Format format = format_of("any.png", tags);
-  return encode_dataset(*as_dataset(image), format.driver, format.options, tags);
+  return encode_dataset(*as_dataset(image, format), format.driver, format.options, tags);
 }
 
 void write_strips(const Path& path, int count, const std::function<Image(int)>& strip, const Tags& tags) {

@@ -13,7 +13,11 @@ struct Image {
   int width = 0;
   int height = 0;
   std::vector<Pixel> pixels;
+  bool indexed = false;  ///< it has at most 256 colours, and a PNG stores it with a palette
 };
+
+/// Each pixel becomes `scale` × `scale`.
+Image enlarged(const Image& image, int scale);
 
 /// Text stored inside an output: what made it, and from what.
 using Tags = std::map<std::string, std::string>;

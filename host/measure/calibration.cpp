@@ -41,12 +41,8 @@ struct Sampling {
     return fit_radiometry(prior, start, colours, explain, effort, context.backend.threads);
   }
 
-  std::vector<Reading> read(const Scene& scene, const GBuffer& gbuffer) {
-    std::vector<Reading> readings =
-        photo.read(scene, photo.explain(scene, gbuffer, pixels, context), pixels, context);
-    colours.snow.clear();
-    for (const Reading& reading : readings) colours.snow.push_back(reading.snow);
-    return readings;
+  const std::vector<Reading>& read(const Scene& scene) {
+    return colours.readings = photo.read(scene, pixels, context).readings;
   }
 };
 
@@ -62,9 +58,10 @@ Dials first_guess(Scene& prior, const Sampling& few) {
         quantile(heights_m, 0.6F) + 0.0, quantile(heights_m, 0.9F) + 0.0, quantile(heights_m, 1) + 1000.0}) {
     tried.snowline_m = std::clamp(snowline_m, -500.0, 9000.0);
     const GBuffer gbuffer = few.photo.fill(tried, few.context);
-    for (const double range_km : {25, 70, 200}) {
+    for (const auto& [range_km, overcast] : {std::pair{25.0, 0.0}, {70, 0}, {200, 0}, {150, 0.9}}) {
       Dials start{};
       start[visual_range_dial] = std::log(range_km / prior.air.visual_range_km);
+      start[overcast_dial] = overcast - prior.air.overcast;
       const Radiometry fit = few.fit(tried, gbuffer, start, {5, false});
       if (fit.misfit < best.misfit) std::tie(best, prior.snowline_m) = std::pair(fit, tried.snowline_m);
     }
@@ -115,15 +112,10 @@ Calibration calibrate(const Scene& scene, const PhotoView& photo, const Context&
   PhotoSnowline snowline;
   for (int round = 0; round < rounds; ++round) {
     fit = context.timed("calibrate", [&] {
-      GBuffer gbuffer = photo.fill(prior, quiet);
-      if (round == 0) fit = few.fit(prior, gbuffer, fit.dials, {4, true});
-      snowline =
-          fit_photo_snowline(prior, photo, many.pixels, many.read(turned(prior, fit.dials), gbuffer), quiet);
+      if (round == 0) fit = few.fit(prior, photo.fill(prior, quiet), fit.dials, {4, true});
+      snowline = fit_photo_snowline(prior, photo, many.pixels, many.read(turned(prior, fit.dials)), quiet);
       prior.snowline_m = snowline.snowline_m;
-      if (sun_is_fitted && round == 1) {
-        few.read(turned(prior, fit.dials), gbuffer);
-        prior.sun = sun.refine(sun_misfit(prior, fit.dials, few));
-      }
+      if (sun_is_fitted && round < 2) prior.sun = sun.refine(sun_misfit(prior, fit.dials, few));
       return many.fit(prior, photo.fill(prior, quiet), fit.dials, {4, true});
     });
   }

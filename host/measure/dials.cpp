@@ -22,15 +22,16 @@ Rgb tinted(Rgb colour, double red, double blue) {
 
 bool turns_colour(int dial) {
   return dial == red_balance_dial || dial == blue_balance_dial || dial == angstrom_dial ||
-         (dial >= first_albedo_dial && (dial - first_albedo_dial) % 3 != 0);
+         dial == saturation_dial || (dial >= first_albedo_dial && (dial - first_albedo_dial) % 3 != 0);
 }
 
 Dials dial_priors() {
-  Dials priors{1.5, 0.25, 0.25, 0.12, 0.1, 1, 0.25, 0.3, 0.08};
+  Dials priors{1.5, 0.25, 0.25, 0.12, 0.1, 0.15, 0.2, 0.4, 1, 0.25, 0.3, 0.08};
   for (int dial = first_albedo_dial; dial < dial_count; ++dial) {
     // Snow varies least, and so anchors the exposure and the white balance.
-    const bool is_snow = (dial - first_albedo_dial) / 3 == static_cast<int>(Material::snow);
-    priors[dial] = turns_colour(dial) ? (is_snow ? 0.02 : 0.2) : (is_snow ? 0.06 : 0.6);
+    const auto material = static_cast<Material>((dial - first_albedo_dial) / 3);
+    const double variety = material == Material::snow ? 0.06 : material == Material::ice ? 0.3 : 0.6;
+    priors[dial] = turns_colour(dial) ? variety / 3 : variety;
   }
   return priors;
 }
@@ -44,7 +45,10 @@ Scene turned(Scene scene, const Dials& dials) {
                               std::clamp(dials[blue_balance_dial], -1.0, 1.0));
   film.contrast = scaled(film.contrast, dials[contrast_dial], 0.5, 2);
   film.white_level = scaled(film.white_level, dials[white_level_dial], 0.2, 4);
+  film.saturation = scaled(film.saturation, dials[saturation_dial], 0.3, 2);
+  scene.picture.vignette = scaled(1 + scene.picture.vignette, dials[vignette_dial], 1, 3) - 1;
   AirModel& air = scene.air;
+  air.overcast = saturate(air.overcast + static_cast<float>(dials[overcast_dial]));
   air.visual_range_km = scaled(air.visual_range_km, dials[visual_range_dial], 2, 2000);
   air.aerosol_height_m = scaled(air.aerosol_height_m, dials[aerosol_height_dial], 500, 5000);
   air.angstrom_exponent = scaled(air.angstrom_exponent, dials[angstrom_dial], 0, 2.5);
@@ -74,6 +78,9 @@ std::vector<CalibratedSetting> calibrated_settings(const Scene& scene, const Dia
   add("white_balance", red_balance_dial, channels(film.white_balance), 3);
   add("film.contrast", contrast_dial, {film.contrast}, 3);
   add("film.white_level", white_level_dial, {film.white_level}, 3);
+  add("film.saturation", saturation_dial, {film.saturation}, 3);
+  add("film.vignette", vignette_dial, {scene.picture.vignette}, 3);
+  add("overcast", overcast_dial, {scene.air.overcast}, 3);
   add("visual_range", visual_range_dial, {scene.air.visual_range_km}, 1);
   add("air.aerosol_height_m", aerosol_height_dial, {scene.air.aerosol_height_m}, 0);
   add("air.angstrom_exponent", angstrom_dial, {scene.air.angstrom_exponent}, 3);

@@ -13,6 +13,9 @@ enum Dial : std::uint8_t {
   blue_balance_dial,
   contrast_dial,
   white_level_dial,
+  saturation_dial,
+  vignette_dial,
+  overcast_dial,  ///< added, not a logarithm
   visual_range_dial,
   aerosol_height_dial,
   angstrom_dial,
@@ -22,7 +25,8 @@ enum Dial : std::uint8_t {
 inline constexpr int dial_count = first_albedo_dial + 3 * material_count;
 using Dials = std::array<double, dial_count>;
 
-constexpr bool turns_air(int dial) { return dial >= visual_range_dial && dial < first_albedo_dial; }
+/// Whether the pixels must be lit again.
+constexpr bool turns_air(int dial) { return dial >= vignette_dial && dial < first_albedo_dial; }
 bool turns_colour(int dial);
 
 /// How far each may well be from the scene's value: one standard deviation.

@@ -129,6 +129,7 @@ Json describe_measurement(const Measurement& measurement) {
   }
   const SunPosition sun = calibration.scene.sun.value();
   json.update(describe_score(measurement.snow));
+  json.update(describe_likeness(measurement.likeness));
   json.update(
       {{"height_alone", describe_best(measurement.height_alone)},
        {"photo_snow_share", rounded(measurement.snow.seen_share(), 4)},
@@ -138,8 +139,6 @@ Json describe_measurement(const Measurement& measurement) {
          {"fitted", calibration.sun_is_fitted}}},
        {"monochrome", measurement.monochrome},
        {"colour_profile", measurement.colour_profile.empty() ? "sRGB, assumed" : measurement.colour_profile},
-       {"delta_e00", rounded(measurement.likeness.mean_delta_e, 2)},
-       {"lightness_correlation", rounded(measurement.likeness.lightness_correlation, 3)},
        {"undetermined", undetermined(calibration)},
        {"settings", settings},
        {"classes", class_rows(measurement)},

@@ -24,12 +24,6 @@ Pixel agreement_colour(bool in_photo, bool in_model) {
   return in_model ? Pixel{255, 150, 30} : Pixel{20, 20, 20};
 }
 
-Image image_of(const Plate& plate, const Backend& backend) {
-  std::vector<Rgb> linear;
-  for (const Lab colour : plate.lab.values) linear.push_back(linear_of(colour));
-  return {plate.width(), plate.height(), encode_srgb(backend, {backend, linear}).read()};
-}
-
 std::vector<BoxPixels> boxes_of(const Scene& scene, const PhotoView& view, const Photo& photo) {
   std::vector<BoxPixels> boxes;
   for (const NamedBox& box : scene.measure.boxes) {
@@ -44,10 +38,9 @@ std::vector<BoxPixels> boxes_of(const Scene& scene, const PhotoView& view, const
 /// Reads every pixel of the ground under the calibrated light.
 void classify(const PhotoView& view, Measurement& result, const Context& context) {
   const Scene& scene = result.calibration.scene;
-  const GBuffer gbuffer = view.fill(scene, context);
-  const Buffer<Appearance> explained = view.explain(scene, gbuffer, view.ground_pixels, context);
-  const std::vector<Appearance> looks = explained.read();
-  const std::vector<Reading> readings = view.read(scene, explained, view.ground_pixels, context);
+  const auto [gbuffer, looks, readings] = view.read(scene, view.ground_pixels, context);
+  const std::vector<Appearance> rendered =
+      view.explain(scene, view.fill(scene, context), view.ground_pixels, context).read();
   const std::vector<float> distance_m = view.distance_m.read();
   const std::vector<float> height_m = gbuffer.read(Band::height_m);
   std::vector<float> snow(distance_m.size(), unknown);
@@ -64,8 +57,10 @@ void classify(const PhotoView& view, Measurement& result, const Context& context
     const Appearance& look = looks[sample];
     snow[pixel] = readings[sample].snow;
     modelled[pixel] = look.snow;
-    result.photo.classes[pixel] = class_of(look, snow[pixel] > 0, readings[sample].direct);
-    result.render.classes[pixel] = class_of(look, look.snow > 0.5F, look.direct);
+    result.photo.classes[pixel] =
+        class_of(as_read(look, readings[sample]), snow[pixel] > 0, readings[sample].direct);
+    result.render.classes[pixel] =
+        class_of(rendered[sample], rendered[sample].snow > 0.5F, rendered[sample].direct);
     result.haze_path_km[pixel] =
         weighted_path_m(view.camera.position_m.z, height_m[pixel], distance_m[pixel],
                         scene.air.aerosol_height_m, drop_per_m2(scene.reach.refraction)) /
@@ -108,6 +103,7 @@ Measurement measure_photo(const Scene& scene, const Photo& photo, Site& site, co
   Scene physical = result.calibration.scene;
   physical.picture.style = "physical";
   physical.picture.gbuffer.clear();
+  physical.picture.linear.clear();
   result.render_image = render_view(physical, site, view.view, context).image;
   result.render.colours = colours_of(result.render_image);
   classify(view, result, context);

@@ -26,7 +26,7 @@ struct Measurement {
   Classified render;
   std::vector<float> haze_path_km;  ///< for each pixel: the sea-level length that holds as much aerosol
   std::vector<BoxPixels> boxes;
-  Confusion snow;  ///< the render's against the photo's
+  Confusion snow;  ///< the model's against the photo's
   ScoreCurve height_alone;
   Likeness likeness;
   Image photo_image;

@@ -1,7 +1,5 @@
 #include "host/measure/photo_view.hpp"
 
-#include <fmt/core.h>
-
 #include "cuda/cast/cast.hpp"
 #include "cuda/core/errors.hpp"
 #include "host/photo/colour.hpp"
@@ -51,12 +49,7 @@ View photo_camera(const Scene& scene, const Photo& photo, const Landscape& land,
   if (!asked.hfov_deg || !(asked.heading_deg || asked.look_at) || asked.panorama)
     throw InputError(
         "the scene has no camera for the photo; run firn fit, and give the scene.toml that it writes");
-  if (asked.size && std::abs(asked.size->height - 1.0 * asked.size->width * photo.height / photo.width) >
-                        1 + 0.01 * asked.size->height) {
-    throw InputError(fmt::format(
-        "the scene is {}x{}, but the upright photo is {}x{}; fit this photo, or correct the scene's size",
-        asked.size->width, asked.size->height, photo.width, photo.height));
-  }
+  if (asked.size) require_shape_of(photo, *asked.size);
   Scene sized = scene;
   sized.view.size = {photo.width, photo.height};
   return aim_camera(sized, land, report);
@@ -67,9 +60,9 @@ std::vector<float> pixels_inside(const Plate& plate, const Photo& photo, const R
   for (int y = 0; y < plate.height(); ++y) {
     for (int x = 0; x < plate.width(); ++x) {
       const Vec2 at_px = plate.to_photo({static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F});
-      const bool within = at_px.x >= region.left * photo.width && at_px.x < region.right * photo.width &&
-                          at_px.y >= region.top * photo.height && at_px.y < region.bottom * photo.height;
-      inside.push_back(within ? plate.usable.nearest(x, y) : 0);
+      inside.push_back(region.holds(1.0 * at_px.x / photo.width, 1.0 * at_px.y / photo.height)
+                           ? plate.usable.nearest(x, y)
+                           : 0);
     }
   }
   return inside;
@@ -80,7 +73,7 @@ PhotoView::PhotoView(const Scene& scene, const Photo& photo, Site& owner, const 
       plate(photo, spanned_region(scene), plate_side_px),
       view(cropped(photo_camera(scene, photo, site.land(), context.report), plate)),
       camera(view.pose),
-      rings(context.timed("load", [&] { return load_rings(site.land(), camera, scene.reach, context); })),
+      rings(view_rings(scene, site, camera, context)),
       distance_m(context.timed("cast", [&] { return cast_distances(context.backend, rings, camera); })),
       monochrome(is_monochrome(photo)) {
   Plane<float> distances_m(camera.width, camera.height);
@@ -105,17 +98,23 @@ GBuffer PhotoView::fill(const Scene& scene, const Context& context) const {
 Buffer<Appearance> PhotoView::explain(const Scene& scene, const GBuffer& gbuffer,
                                       const std::vector<int>& pixels, const Context& context) const {
   const Daylight light =
-      scene_daylight(scene, site.ground(scene, context), sun_in_frame(scene.sun.value(), view));
-  return explain_pixels(context.backend, gbuffer, light, scene.materials, {context.backend, pixels});
+      scene_daylight(scene, site.ground(scene, context), view, scene.sun.value(), context.backend);
+  return explain_pixels(context.backend, gbuffer, light,
+                        scene_materials(scene, site.land(), scene.snowline_m.value()),
+                        {context.backend, pixels});
 }
 
-std::vector<Reading> PhotoView::read(const Scene& scene, const Buffer<Appearance>& appearances,
-                                     const std::vector<int>& pixels, const Context& context) const {
+ReadPixels PhotoView::read(Scene scene, const std::vector<int>& pixels, const Context& context) const {
+  scene.picture.detail_m = 1e-3;
+  scene.cover.moraine_m = 0;
+  const GBuffer gbuffer = fill(scene, context);
+  const Buffer<Appearance> looks = explain(scene, gbuffer, pixels, context);
   std::vector<Lab> seen;
   for (const int pixel : pixels) seen.push_back(plate.lab.values[pixel]);
-  return read_snow(context.backend, appearances, {context.backend, seen},
-                   {scene.materials, scene.picture.film, monochrome})
-      .read();
+  return {gbuffer, looks.read(),
+          read_snow(context.backend, looks, {context.backend, seen},
+                    {scene.materials, scene.picture.film, monochrome})
+              .read()};
 }
 
 }  // namespace firn

@@ -13,6 +13,12 @@ View photo_camera(const Scene& scene, const Photo& photo, const Landscape& land,
 /// 1 for each of a plate's pixels whose middle is inside a region of its photo.
 std::vector<float> pixels_inside(const Plate& plate, const Photo& photo, const Region& region);
 
+struct ReadPixels {
+  GBuffer gbuffer;
+  std::vector<Appearance> looks;
+  std::vector<Reading> readings;
+};
+
 class PhotoView {
  public:
   /// It spans the scene's region and its boxes.
@@ -34,8 +40,8 @@ class PhotoView {
   [[nodiscard]] GBuffer fill(const Scene& scene, const Context& context) const;
   [[nodiscard]] Buffer<Appearance> explain(const Scene& scene, const GBuffer& gbuffer,
                                            const std::vector<int>& pixels, const Context& context) const;
-  [[nodiscard]] std::vector<Reading> read(const Scene& scene, const Buffer<Appearance>& appearances,
-                                          const std::vector<int>& pixels, const Context& context) const;
+  /// Against the maps alone, with no invented detail or debris.
+  [[nodiscard]] ReadPixels read(Scene scene, const std::vector<int>& pixels, const Context& context) const;
 };
 
 }  // namespace firn

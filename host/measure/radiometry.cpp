@@ -26,10 +26,8 @@ struct Problem {
   [[nodiscard]] Looks looks_at(Dials dials) const {
     dials[exposure_dial] = 0;
     Looks looks = explain(turned(prior, dials));
-    for (std::size_t sample = 0; sample < samples.snow.size(); ++sample) {
-      if (std::abs(looks[sample].snow - samples.snow[sample]) > 0.5F)
-        looks[sample].snow = samples.snow[sample];
-    }
+    for (std::size_t sample = 0; sample < samples.readings.size(); ++sample)
+      looks[sample] = as_read(looks[sample], samples.readings[sample]);
     return looks;
   }
 
@@ -85,7 +83,6 @@ struct Loss {
 
 Radiometry fit_radiometry(const Scene& prior, const Dials& start, const ColourSamples& samples,
                           const Explainer& explain, Effort effort, int threads) {
-  constexpr double nudge = 0.01;
   constexpr double longest_step = 0.6;
   const Problem problem{prior, samples, explain, threads};
   const auto strain = [&](const Dials& dials) {
@@ -101,17 +98,29 @@ Radiometry fit_radiometry(const Scene& prior, const Dials& start, const ColourSa
     for (int dial = 0; dial < dial_count; ++dial) {
       if ((turns_air(dial) && !effort.fits_air) || (turns_colour(dial) && samples.monochrome)) continue;
       Dials nudged = fit.dials;
+      // Away from the limits: no vignette, a clear or a full sky, and an albedo of 1.
+      const double nudge =
+          dial == vignette_dial || (dial == overcast_dial && prior.air.overcast + fit.dials[dial] < 0.5)
+              ? -0.01
+              : 0.01;
       nudged[dial] -= nudge;
       const Eigen::Matrix3Xd change =
           misses - problem.misses(nudged, turns_air(dial) ? problem.looks_at(nudged) : looks);
       slopes.col(dial) = (change * weights.asDiagonal()).reshaped() / nudge;
     }
+    // A dial that presses against its limit would spoil the step of all the others.
+    const Eigen::VectorXd weighted = (misses * weights.asDiagonal()).reshaped();
+    const Scene now = turned(prior, fit.dials);
+    for (const auto& [dial, value] :
+         {std::pair{vignette_dial, now.picture.vignette}, {overcast_dial, now.air.overcast}}) {
+      if (value < 1e-6F && slopes.col(dial).dot(weighted) > 0) slopes.col(dial).setZero();
+    }
     const Vector stiffness = problem.per_prior.cwiseAbs2();
     const Eigen::MatrixXd curvature = Matrix(slopes.transpose() * slopes) + Matrix(stiffness.asDiagonal());
     const Eigen::MatrixXd covariance =
         curvature.ldlt().solve(Eigen::MatrixXd::Identity(dial_count, dial_count));
-    Vector step = -covariance * (slopes.transpose() * (misses * weights.asDiagonal()).reshaped() +
-                                 stiffness.cwiseProduct(Vector(fit.dials.data())));
+    Vector step =
+        -covariance * (slopes.transpose() * weighted + stiffness.cwiseProduct(Vector(fit.dials.data())));
     step /= std::max(1.0, step.cwiseAbs().maxCoeff() / longest_step);
     Eigen::Map<Vector>(fit.doubts.data()) = covariance.diagonal().cwiseSqrt();
     for (int dial = 0; dial < dial_count && !effort.fits_air; ++dial) step[dial] *= turns_air(dial) ? 0 : 1;
@@ -121,6 +130,9 @@ Radiometry fit_radiometry(const Scene& prior, const Dials& start, const ColourSa
     for (int halving = 0; halving < 4 && gain <= 0; ++halving, step /= 2) {
       Dials tried = fit.dials;
       Eigen::Map<Vector>(tried.data()) += step;
+      tried[vignette_dial] = std::max(tried[vignette_dial], -std::log1p(double{prior.picture.vignette}));
+      tried[overcast_dial] =
+          std::clamp<double>(tried[overcast_dial], -prior.air.overcast, 1 - prior.air.overcast);
       const Looks tried_looks = effort.fits_air ? problem.looks_at(tried) : looks;
       const Eigen::Matrix3Xd tried_misses = problem.misses(tried, tried_looks);
       gain = before - loss.total(tried_misses) - strain(tried);

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "cuda/measure/readings.hpp"
 #include "host/measure/dials.hpp"
 
 namespace firn {
@@ -11,7 +12,7 @@ struct ColourSamples {
   std::vector<Lab> seen;  ///< the ground's, then the sky's
   int ground_count = 0;
   bool monochrome = false;
-  std::vector<float> snow;  ///< 1 or 0 where the photo has been read, or else unknown
+  std::vector<Reading> readings;  ///< empty until the photo has been read
 };
 
 using Explainer = std::function<std::vector<Appearance>(const Scene&)>;

@@ -45,8 +45,8 @@ Surface lit_surface(const Scene& scene, Site& site, const View& view, const Cond
   const Vec3 sun = sun_in_frame(conditions.sun, view);
   const Vec3 at_origin = sun_at(sun, Vec2{} - horizontal(view.pose.position_m));
   return {ground.terrain,
-          ground.cover,
-          melt_to(conditions.snowline_m, scene, ground, winter, context).cover,
+          bury_margins(context.backend, ground.terrain, ground.cover, ground.firn_line_m, scene.cover),
+          melt_to(conditions.snowline_m, scene, ground, winter, context).patchy,
           winter.exposure.sky_view,
           sun,
           context.timed("shadows", [&] {
@@ -54,10 +54,36 @@ Surface lit_surface(const Scene& scene, Site& site, const View& view, const Cond
           })};
 }
 
-Daylight scene_daylight(const Scene& scene, const Groundwork& ground, Vec3 sun) {
-  Daylight light = make_daylight(scene.air, sun, ground.highest_m);
+Daylight scene_daylight(const Scene& scene, const Groundwork& ground, const View& view, SunPosition sun,
+                        const Backend& backend) {
+  const Vec3 eye_m = view.pose.position_m;
+  const float range_m = 1000 * scene.reach.range_km;
+  Daylight light = make_daylight(
+      backend, scene.air,
+      {sun_in_frame(sun, view), eye_m.z, ground.highest_m, range_m, scene.reach.refraction},
+      static_cast<float>(radians(view.pose.heading_deg)), std::min(range_m, length(horizontal(eye_m))));
   light.exposure *= std::exp2(scene.picture.exposure_stops);
+  const double hfov_deg = scene.view.hfov_deg ? scene.view.hfov_deg->low : view.pose.hfov_deg;
+  light.vignette = scene.picture.vignette / square(static_cast<float>(std::tan(radians(hfov_deg) / 2)));
   return light;
+}
+
+Materials scene_materials(const Scene& scene, const Landscape& land, double snowline_m) {
+  Materials materials = scene.materials;
+  materials.snowline_m = static_cast<float>(snowline_m);
+  materials.detail_m = static_cast<float>(
+      scene.picture.detail_m.value_or(clamped(detail_cells * land.tiers().front().cell_m, 5.0F, 160.0F)));
+  return materials;
+}
+
+RingedTerrain view_rings(const Scene& scene, Site& site, const Camera& camera, const Context& context) {
+  RingedTerrain rings =
+      context.timed("load", [&] { return load_rings(site.land(), camera, scene.reach, context); });
+  if (scene.picture.canopy_m == 0) return rings;
+  const Groundwork& ground = site.ground(scene, context);
+  rings.terrain.height_m = raise_canopy(context.backend, rings.terrain, ground.terrain, ground.cover,
+                                        horizontal(camera.position_m), scene.picture.canopy_m);
+  return rings;
 }
 
 }  // namespace firn

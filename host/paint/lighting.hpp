@@ -40,6 +40,13 @@ Surface lit_surface(const Scene& scene, Site& site, const View& view, const Cond
                     const Context& context);
 
 /// The scene's air under a sun, with its exposure.
-Daylight scene_daylight(const Scene& scene, const Groundwork& ground, Vec3 sun);
+Daylight scene_daylight(const Scene& scene, const Groundwork& ground, const View& view, SunPosition sun,
+                        const Backend& backend);
+
+/// With detail from the finest DEM's cells down.
+Materials scene_materials(const Scene& scene, const Landscape& land, double snowline_m);
+
+/// The ground that a camera's rays are cast on, with the scene's canopy.
+RingedTerrain view_rings(const Scene& scene, Site& site, const Camera& camera, const Context& context);
 
 }  // namespace firn

@@ -6,6 +6,7 @@
 #include "cuda/core/algorithms.hpp"
 #include "cuda/core/errors.hpp"
 #include "host/paint/gbuffer_bands.hpp"
+#include "host/paint/palette.hpp"
 
 namespace firn {
 namespace {
@@ -36,6 +37,10 @@ Surface bare_surface(const Groundwork& ground, const Backend& backend) {
   return {ground.terrain, ground.cover, zeros, zeros, {0, 0, 1}, zeros};
 }
 
+bool needs_ground(const PictureSettings& picture) {
+  return picture.style != "depth" && picture.style != "ridges";
+}
+
 /// What every pass over the pixels shares.
 struct Painter {
   const Scene& scene;
@@ -44,6 +49,7 @@ struct Painter {
   Sight sight{};
   Surface surface{};
   Daylight light{};
+  Materials materials{};
 
   [[nodiscard]] Buffer<float> cast(const Camera& camera) const {
     return context.timed("cast", [&] { return cast_distances(context.backend, rings, camera); });
@@ -54,44 +60,94 @@ struct Painter {
   }
   [[nodiscard]] Buffer<Rgb> shade(const Camera& camera, const Buffer<float>& distance_m) const {
     const Backend& backend = context.backend;
-    if (scene.picture.style == "depth") {
-      return context.timed(
-          "shade", [&] { return shade_depth(backend, distance_m, sight.nearest_m, sight.farthest_m); });
+    const std::string& style = scene.picture.style;
+    if (!needs_ground(scene.picture)) {
+      return context.timed("shade", [&] {
+        return style == "depth"
+                   ? shade_depth(backend, distance_m, sight.nearest_m, sight.farthest_m)
+                   : shade_ridges(backend, camera, distance_m, sight.nearest_m, sight.farthest_m);
+      });
     }
     const GBuffer gbuffer = fill(camera, distance_m);
     return context.timed("shade", [&] {
-      return scene.picture.style == "hillshade" ? shade_relief(backend, gbuffer)
-                                                : shade_physical(backend, gbuffer, light, scene.materials);
+      return style == "hillshade" ? shade_relief(backend, gbuffer)
+                                  : shade_physical(backend, gbuffer, light, materials);
     });
   }
 
   /// Each pass shifts the whole image by a fraction of a pixel, so memory does not grow with their number.
-  [[nodiscard]] Image paint(const Pose& pose, const Buffer<float>& centre_distance_m) const {
-    const int side = rays_per_side(scene.picture);
+  [[nodiscard]] std::vector<Camera> passes(const Pose& pose) const {
+    const int side = rays_per_side(scene);
     const auto shift_px = [side](int step) {
       return (static_cast<float>(step) + 0.5F) / static_cast<float>(side) - 0.5F;
     };
-    Buffer<Rgb> picture;
+    std::vector<Camera> cameras;
     for (int pass = 0; pass < side * side; ++pass) {
       Pose shifted = pose;
       shifted.centre_shift_px = pose.centre_shift_px + Vec2{shift_px(pass % side), shift_px(pass / side)};
-      const Camera camera(shifted);
-      add_pass(context.backend, shade(camera, side == 1 ? centre_distance_m : cast(camera)),
-               1.0F / static_cast<float>(side * side), picture);
+      cameras.emplace_back(shifted);
     }
-    return {pose.width, pose.height, develop(context.backend, picture, scene.picture.film).read()};
+    return cameras;
+  }
+
+  void expose(Rendering& result) const {
+    const std::vector<Camera> cameras = passes(result.view.pose);
+    for (const Camera& camera : cameras) {
+      add_pass(context.backend, shade(camera, cameras.size() == 1 ? result.distance_m : cast(camera)),
+               1.0F / static_cast<float>(cameras.size()), result.radiance);
+    }
+    const Buffer<Pixel> pixels = scene.picture.style == "physical"
+                                     ? develop(context.backend, result.radiance, scene.picture.film)
+                                     : encode_srgb(context.backend, result.radiance);
+    result.image = {result.view.pose.width, result.view.pose.height, pixels.read()};
+  }
+
+  void paint(Rendering& result) const {
+    const Pose& pose = result.view.pose;
+    Easel easel{pose.width,         pose.height,        {}, result.distance_m, materials,
+                scene.picture.film, scene.picture.paint};
+    const auto sketch = [&](const Camera& camera, const Buffer<float>& distance_m) {
+      const GBuffer gbuffer = fill(camera, distance_m);
+      context.timed("shade", [&] {
+        add_to_sketch(context.backend, gbuffer, easel.distance_m, light, materials, easel.sketch);
+        return easel.sketch;
+      });
+    };
+    const Camera centred(pose);
+    sketch(centred, result.distance_m);
+    for (const Camera& camera : passes(pose)) {
+      if (length(camera.centre_px - centred.centre_px) > 0.01F) sketch(camera, cast(camera));
+    }
+    result.image = context.timed(
+        "paint", [&] { return finish_painting(easel, scene.picture.debug_view, context.backend); });
   }
 };
 
+void require_style_for_options(const PictureSettings& picture, const Pose& pose) {
+  if (!picture.debug_view.empty() && picture.style != "paint")
+    throw InputError("--debug-view shows a painting's parts; add --style paint");
+  if (!picture.linear.empty() && picture.style != "physical")
+    throw InputError("--linear holds the physical style's radiance; use --style physical");
+  const double pixels = 1.0 * pose.width * pose.height;
+  if (picture.style == "paint" && pixels > 16e6)
+    throw InputError(
+        "a painting is limited to 16 million pixels; choose a smaller --size, and enlarge it with --scale");
+  if (pixels * picture.scale * picture.scale > 256e6)
+    throw InputError("an enlarged picture is limited to 256 million pixels; lower --scale or --size");
+}
+
 }  // namespace
 
-int rays_per_side(const PictureSettings& picture) {
+int rays_per_side(const Scene& scene) {
+  const PictureSettings& picture = scene.picture;
   if (picture.supersample > 0) return picture.supersample;
+  const Size size = scene.view.size.value_or(default_size(scene));
+  if (picture.style == "paint") return size.width * size.height <= 250'000 ? 3 : 1;
   return picture.style == "depth" ? 1 : 2;
 }
 
 bool needs_light(const PictureSettings& picture) {
-  return picture.style == "physical" || !picture.gbuffer.empty();
+  return picture.style == "physical" || picture.style == "paint" || !picture.gbuffer.empty();
 }
 
 Json describe_rendering(const Rendering& result) {
@@ -121,8 +177,8 @@ Json describe_rendering(const Rendering& result) {
 }
 
 int render_steps(const Scene& scene) {
-  const int passes = rays_per_side(scene.picture) * rays_per_side(scene.picture);
-  return 3 + (needs_light(scene.picture) ? 4 : 0) + (scene.picture.style == "depth" ? 2 : 3) * passes;
+  const int passes = rays_per_side(scene) * rays_per_side(scene);
+  return 3 + (needs_light(scene.picture) ? 5 : 0) + (needs_ground(scene.picture) ? 3 : 2) * passes;
 }
 
 Rendering render(const Scene& scene, Site& site, const Context& context) {
@@ -132,24 +188,28 @@ Rendering render(const Scene& scene, Site& site, const Context& context) {
 }
 
 Rendering render_view(const Scene& scene, Site& site, const View& view, const Context& context) {
-  const Landscape& land = site.land();
-  Rendering result{.view = view};
-  const Camera camera(result.view.pose);
-  Painter painter{scene, context,
-                  context.timed("load", [&] { return load_rings(land, camera, scene.reach, context); })};
-  const Buffer<float> distance_m = painter.cast(camera);
-  result.sight = painter.sight = survey(distance_m, scene, result.view, land, context);
+  require_style_for_options(scene.picture, view.pose);
+  const Camera camera(view.pose);
+  Painter painter{scene, context, view_rings(scene, site, camera, context)};
+  Rendering result{.view = view, .distance_m = painter.cast(camera)};
+  result.sight = painter.sight = survey(result.distance_m, scene, view, site.land(), context);
   if (needs_light(scene.picture)) {
     const Groundwork& ground = site.ground(scene, context);
-    result.conditions = choose_conditions(scene, result.view, ground, context.report);
-    painter.surface = lit_surface(scene, site, result.view, *result.conditions, context);
-    painter.light = scene_daylight(scene, ground, painter.surface.sun);
-  } else if (scene.picture.style != "depth") {
+    result.conditions = choose_conditions(scene, view, ground, context.report);
+    painter.surface = lit_surface(scene, site, view, *result.conditions, context);
+    painter.light = context.timed(
+        "air", [&] { return scene_daylight(scene, ground, view, result.conditions->sun, context.backend); });
+    painter.materials = scene_materials(scene, site.land(), result.conditions->snowline_m);
+  } else if (needs_ground(scene.picture)) {
     painter.surface = bare_surface(site.ground(scene, context), context.backend);
   }
-  result.image = painter.paint(result.view.pose, distance_m);
+  if (scene.picture.style == "paint") {
+    painter.paint(result);
+  } else {
+    painter.expose(result);
+  }
   if (!scene.picture.gbuffer.empty())
-    result.gbuffer = named_bands(painter.fill(camera, distance_m), result.view.north_deg);
+    result.gbuffer = named_bands(painter.fill(camera, result.distance_m), view.north_deg);
   return result;
 }
 

@@ -15,10 +15,12 @@ struct Sight {
 };
 
 struct Rendering {
-  Image image;
+  Image image;  ///< before the scene's scale
   View view;
   Sight sight;
   std::optional<Conditions> conditions;  ///< none for a style that needs neither
+  Buffer<float> distance_m;              ///< through the middle of each pixel
+  Buffer<Rgb> radiance;                  ///< before the film; empty for a painting
   std::vector<NamedBand> gbuffer;        ///< only if the scene asks for it
 };
 
@@ -31,7 +33,7 @@ Json describe_rendering(const Rendering& result);
 
 /// Whether a picture needs snow and a sun.
 bool needs_light(const PictureSettings& picture);
-int rays_per_side(const PictureSettings& picture);
+int rays_per_side(const Scene& scene);
 
 /// How many steps of a progress bar `render` takes.
 int render_steps(const Scene& scene);

@@ -69,6 +69,11 @@ Likeness compare_colours(const std::vector<Lab>& photo, const std::vector<Lab>& 
   return likeness;
 }
 
+Json describe_likeness(const Likeness& likeness) {
+  return {{"delta_e00", rounded(likeness.mean_delta_e, 2)},
+          {"lightness_correlation", rounded(likeness.lightness_correlation, 3)}};
+}
+
 std::vector<Lab> colours_of(const Image& image) {
   std::vector<Lab> colours;
   for (const Pixel pixel : image.pixels) colours.push_back(lab_of(linear_of(pixel)));

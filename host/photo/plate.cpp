@@ -1,6 +1,10 @@
 #include "host/photo/plate.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "cuda/core/errors.hpp"
 
 namespace firn {
 namespace {
@@ -62,23 +66,34 @@ template Plane<float> blurred(const Plane<float>&, float);
 template Plane<Lab> blurred(const Plane<Lab>&, float);
 
 Plate::Plate(const Photo& photo, const Region& region, int longest_side) {
-  const Image& image = photo.image;
-  const double across = static_cast<double>(image.width) / photo.width;
-  const double down = static_cast<double>(image.height) / photo.height;
+  const double across = static_cast<double>(photo.image.width) / photo.width;
   corner_px = {std::round(static_cast<float>(region.left * photo.width)),
                std::round(static_cast<float>(region.top * photo.height))};
   const double wide_px = std::round(region.right * photo.width) - corner_px.x;
   const double high_px = std::round(region.bottom * photo.height) - corner_px.y;
   photo_px = static_cast<float>(std::max(1 / across, std::max(wide_px, high_px) / longest_side));
   lab = {static_cast<int>(wide_px / photo_px + 0.001), static_cast<int>(high_px / photo_px + 0.001)};
+  fill(photo, {photo_px, photo_px});
+}
+
+Plate::Plate(const Photo& photo, Size size)
+    : lab(size.width, size.height),
+      photo_px(static_cast<float>(photo.width) / static_cast<float>(size.width)) {
+  fill(photo, {photo_px, static_cast<float>(photo.height) / static_cast<float>(size.height)});
+}
+
+void Plate::fill(const Photo& photo, Vec2 step_px) {
+  const Image& image = photo.image;
+  const double across = static_cast<double>(image.width) / photo.width;
+  const double down = static_cast<double>(image.height) / photo.height;
   usable = {lab.width, lab.height};
   for (int y = 0; y < height(); ++y) {
     for (int x = 0; x < width(); ++x) {
-      const Vec2 low = to_photo({static_cast<float>(x), static_cast<float>(y)});
+      const Vec2 low = corner_px + Vec2{static_cast<float>(x) * step_px.x, static_cast<float>(y) * step_px.y};
       Rgb sum;
       bool masked = false;
-      for_covered(low.y * down, (low.y + photo_px) * down, image.height, [&](int row, float row_share) {
-        for_covered(low.x * across, (low.x + photo_px) * across, image.width, [&](int column, float share) {
+      for_covered(low.y * down, (low.y + step_px.y) * down, image.height, [&](int row, float row_share) {
+        for_covered(low.x * across, (low.x + step_px.x) * across, image.width, [&](int column, float share) {
           sum = sum + linear_of(image.pixels[row * image.width + column]) * (share * row_share);
           masked = masked || (!photo.ignored.empty() && photo.ignored[row * image.width + column] != 0);
         });
@@ -100,6 +115,20 @@ Pose Plate::crop(const Pose& pose) const {
   cropped.centre_shift_px =
       from_photo(centre_px) - Vec2{static_cast<float>(width()), static_cast<float>(height())} * 0.5F;
   return cropped;
+}
+
+Image image_of(const Plate& plate, const Backend& backend) {
+  std::vector<Rgb> linear;
+  for (const Lab colour : plate.lab.values) linear.push_back(linear_of(colour));
+  return {plate.width(), plate.height(), encode_srgb(backend, {backend, linear}).read()};
+}
+
+void require_shape_of(const Photo& photo, Size size) {
+  const double height = 1.0 * size.width * photo.height / photo.width;
+  if (std::abs(size.height - height) <= 1 + 0.01 * size.height) return;
+  throw InputError(fmt::format(
+      "the size is {}x{}, but the upright photo is {}x{}; check the photo, or make the size {}x{:.0f}",
+      size.width, size.height, photo.width, photo.height, size.width, height));
 }
 
 Plane<float> gradient_of(const Plate& plate, float sigma_px) {

@@ -38,6 +38,8 @@ struct Plate {
 
   /// At most `longest_side` pixels long, and never enlarged.
   Plate(const Photo& photo, const Region& region, int longest_side);
+  /// The whole photo, at a size of about its shape.
+  Plate(const Photo& photo, Size size);
 
   [[nodiscard]] int width() const { return lab.width; }
   [[nodiscard]] int height() const { return lab.height; }
@@ -45,7 +47,15 @@ struct Plate {
   [[nodiscard]] Vec2 from_photo(Vec2 at_px) const { return (at_px - corner_px) * (1 / photo_px); }
   /// A photo's camera, as it sees this plate.
   [[nodiscard]] Pose crop(const Pose& pose) const;
+
+ private:
+  void fill(const Photo& photo, Vec2 step_px);
 };
+
+Image image_of(const Plate& plate, const Backend& backend);
+
+/// Refuses a picture's size that has not the photo's shape.
+void require_shape_of(const Photo& photo, Size size);
 
 /// The size of the Lab gradient after a blur; unknown where the plate is masked.
 Plane<float> gradient_of(const Plate& plate, float sigma_px);

@@ -74,6 +74,11 @@ void add_melt_model(OptionTable& table, MeltModel& melt) {
                melt.slope_power, {0, 10});
   table.number("melt.glacier_cooling", "SHARE", "of melt that a glacier's cold bed and wind spare",
                melt.glacier_cooling, {0, 1});
+  table.number("melt.ice_free_scour", "SHARE",
+               "of its height above the firn line that ice-free ground forgoes by summer",
+               melt.ice_free_scour, {0, 1});
+  table.number("melt.unevenness", "SHARE", "of depth within a cell, which makes snow patchy in pictures",
+               melt.unevenness, {0, 1});
   table.number("melt.wall_deg", "DEG", "steeper ground has shed its snow by summer; 96 is never",
                melt.wall_deg, {10, no_limit_deg});
   table.number("melt.spring_wall_deg", "DEG", "the same in spring", melt.spring_wall_deg, {10, no_limit_deg});
@@ -102,6 +107,13 @@ void add_model_options(OptionTable& table, Scene& scene) {
                {1, 3000});
   table.number("ground.cliff_slope_deg", "DEG", "steeper ground is bare", scene.cover.cliff_slope_deg,
                {10, 90});
+  table.number("ground.talus_reach_m", "M", "how far scree runs out below a cliff", scene.cover.talus_reach_m,
+               {0, 3000});
+  table.number("ground.moraine_m", "M", "how far debris covers a glacier's lower margins, in pictures",
+               scene.cover.moraine_m, {0, 3000});
+  table.number("ground.detail_m", "M",
+               "the longest relief that pictures invent (2.5 cells of the finest DEM)",
+               scene.picture.detail_m, {0.01, 1000});
   table.number("ground.ice_max_slope_deg", "DEG", "steeper glacier is rock", scene.cover.ice_max_slope_deg,
                {10, 90});
   table.number("air.aerosol_height_m", "M", "over which haze thins by e", scene.air.aerosol_height_m,
@@ -110,6 +122,8 @@ void add_model_options(OptionTable& table, Scene& scene) {
                scene.air.angstrom_exponent, {0, 4});
   table.number("air.aerosol_asymmetry", "G", "how much haze scatters forwards", scene.air.aerosol_asymmetry,
                {0, 0.95});
+  table.number("air.ground_albedo", "SHARE", "of the land that lights the air", scene.air.ground_albedo,
+               {0, 1});
   for (int material = 0; material < material_count; ++material) {
     const std::string name = material_names.at(material);
     table.colour("albedo." + name, "the visible albedo of " + name, scene.materials.albedos[material],
@@ -117,6 +131,15 @@ void add_model_options(OptionTable& table, Scene& scene) {
   }
   table.number("film.contrast", "POWER", "of the tone curve, about middle grey", scene.picture.film.contrast,
                {0.2, 5});
+  table.number("film.saturation", "RATIO", "of all colours", scene.picture.film.saturation, {0, 3});
+  table.number("film.vignette", "RATIO", "the sides of the frame get 1 / (1 + this) of the light",
+               scene.picture.vignette, {0, 10});
+  table.whole("paint.haze_bands", "across the view's range of haze", scene.picture.paint.haze_bands, 1,
+              most_haze_bands);
+  table.number("paint.relief_gain", "RATIO", "how strongly relief and side light model the form",
+               scene.picture.paint.relief_gain, {0, 0.9});
+  table.number("paint.line_threshold", "RATIO", "the relief at which rock gets a skeleton line",
+               scene.picture.paint.line_threshold, {0, 100});
   table.number("film.white_level", "RATIO", "what the tone curve tends to; over 1 it clips",
                scene.picture.film.white_level, {0.05, 10});
 }

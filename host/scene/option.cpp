@@ -14,7 +14,7 @@ bool Option::has_flag() const { return group != model_group && group != network_
 
 bool Option::shapes_result() const {
   return group != run_group && group != network_group && key != "keep" && key != "gbuffer" &&
-         key != "dry_run";
+         key != "linear" && key != "dry_run";
 }
 
 Option& OptionTable::add(Text key, Text form, Text help, Reader read, Kind kind) {

@@ -164,6 +164,8 @@ void add_light(OptionTable& table, Scene& scene) {
                {-500, 9000});
   table.number("treeline", "M", "where no --cover says (estimated from latitude)", scene.treeline_m,
                {-500, 9000});
+  table.number("canopy", "M", "the height of the trees, for a DEM of bare earth", scene.picture.canopy_m,
+               {0, 100});
   // Presets are read before the keys that they set, so that those win.
   table
       .add("snow_model", "NAME", "firn, or study for shelter and sliding alone",
@@ -186,6 +188,12 @@ void add_light(OptionTable& table, Scene& scene) {
   table.add("sun", "AZ,EL", "the sun's azimuth and elevation, instead of the time's",
             [&](Text text) { scene.sun = parse_sun(text); });
   table.number("visual_range", "KM", "at 2% contrast and sea level", scene.air.visual_range_km, {1, 100'000});
+  table
+      .add("haze", "NAME", "physical, or simple to fade to the horizon's colour",
+           [&](Text text) { scene.air.simple_haze = parse_choice(text, {"physical", "simple"}) == "simple"; })
+      .fallback = "physical";
+  table.number("overcast", "SHARE", "of the light that comes from an even sheet of cloud", scene.air.overcast,
+               {0, 1});
   table.number("exposure", "STOPS", "brighter or darker than the meter's", scene.picture.exposure_stops,
                {-20, 20});
   table.colour("white_balance", "the gain of each channel", scene.picture.film.white_balance, {0.001, 1000});
@@ -193,11 +201,19 @@ void add_light(OptionTable& table, Scene& scene) {
 
 void add_picture(OptionTable& table, Scene& scene) {
   table.begin_group("Picture");
-  table.choice("style", "the kind of picture", scene.picture.style, {"physical", "depth", "hillshade"});
-  table.add("size", "WxH", "in pixels (1920x1280; 4096x768 for a panorama)",
+  table.choice("style", "the kind of picture", scene.picture.style,
+               {"physical", "paint", "ridges", "depth", "hillshade"});
+  table.add("size", "WxH", "in pixels (1920x1280; 320x214 for paint; 4096x768 for a panorama)",
             [&](Text text) { scene.view.size = parse_size(text); });
   table.flag("panorama", "bearing and elevation are linear in x and y; hfov may be 360", scene.view.panorama);
-  table.whole("supersample", "N x N rays for each pixel (2; 1 for depth)", scene.picture.supersample, 1, 8);
+  table.whole("supersample", "N x N rays for each pixel (2; 3 for a small painting; 1 for depth)",
+              scene.picture.supersample, 1, 8);
+  table.whole("scale", "enlarge each pixel to N x N", scene.picture.scale, 1, 32);
+  table.choice("debug_view", "show what a painting is made from", scene.picture.debug_view,
+               {"material", "family", "band", "relief", "step", "lightness", "yellowness"});
+  table.path("pair", "PHOTO", "put this photo on the left, and compare the two", scene.picture.pair);
+  table.path("linear", "FILE.tif", "also write the physical style's radiance as floats",
+             scene.picture.linear);
   table.path("gbuffer", "FILE.tif", "also write what each pixel sees, as named float bands",
              scene.picture.gbuffer);
   table.begin_group("Map");

@@ -1,7 +1,7 @@
 // Everything that a user can set, read and checked. options.cpp names and describes each field.
 #pragma once
 
-#include "cuda/light/shade.hpp"
+#include "cuda/paint/paint.hpp"
 #include "cuda/snow/snow.hpp"
 #include "host/light/moment.hpp"
 #include "host/scene/places.hpp"
@@ -55,6 +55,14 @@ struct PictureSettings {
   int supersample = 0;  ///< 0 leaves it to the style
   float exposure_stops = 0;
   Film film;
+  float vignette = 0;
+  float canopy_m = 0;
+  std::optional<double> detail_m;
+  PaintModel paint;
+  std::string debug_view;
+  int scale = 1;
+  std::string pair;
+  std::string linear;
   std::string gbuffer;
 };
 
@@ -70,6 +78,10 @@ struct Region {
   double top = 0;
   double right = 1;
   double bottom = 1;
+
+  [[nodiscard]] bool holds(double x, double y) const {
+    return x >= left && x < right && y >= top && y < bottom;
+  }
 };
 
 struct FitSettings {

@@ -71,7 +71,9 @@ double summer_by_date(double lat_deg, std::chrono::year_month_day date) {
                    seasonality(lat_deg));
 }
 
-double summer_by_snowline(double to_climb_m) { return along({{300, 1}, {1200, 0}}, to_climb_m); }
+double summer_by_snowline(double to_climb_m, bool guessed) {
+  return along({{guessed ? -300.0 : 300.0, 1}, {guessed ? 900.0 : 1200.0, 0}}, to_climb_m);
+}
 
 double typical_treeline_m(double lat_deg) {
   return 10 * std::round(along({{-60, -300},

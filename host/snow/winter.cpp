@@ -39,13 +39,12 @@ float mean_known(const std::vector<float>& values) {
   return static_cast<float>(sum / std::max(1.0, count));
 }
 
-/// A glacier's mean height is near the line where its snow just outlasts the summer.
-float late_summer_m(const Raster& heights_m, const std::vector<CoverShares>& cover, LatLon place) {
+float mean_ice_height_m(const Raster& heights_m, const std::vector<CoverShares>& cover) {
   std::vector<float> ice_m;
   for (std::size_t node = 0; node < cover.size(); ++node) {
     if (cover[node].ice > 0.5F && is_known(heights_m.values[node])) ice_m.push_back(heights_m.values[node]);
   }
-  return ice_m.empty() ? static_cast<float>(late_summer_snowline_m(place.lat_deg)) : mean_known(ice_m);
+  return ice_m.empty() ? infinity : mean_known(ice_m);
 }
 
 template <class Snow>
@@ -113,7 +112,7 @@ Groundwork lay_ground(const Scene& scene, const Landscape& land, const std::vect
       digest.add_items(heights_m.values);
       if (level == 0) {
         ground.mean_height_m = mean_known(heights_m.values);
-        ground.late_summer_snowline_m = late_summer_m(heights_m, cover, ground.origin);
+        ground.firn_line_m = mean_ice_height_m(heights_m, cover);
       }
       for (std::size_t node = 0; node < cover.size() && !estimated; ++node) {
         estimated = is_known(heights_m.values[node]) && !is_known(cover[node].tree);
@@ -185,9 +184,12 @@ double choose_snowline_m(const Scene& scene, LatLon place, Report& report) {
 }
 
 Season season_of(double snowline_m, const Scene& scene, const Groundwork& ground) {
+  const bool guessed = ground.firn_line_m == infinity;
+  const double late_summer_m = guessed ? late_summer_snowline_m(ground.origin.lat_deg) : ground.firn_line_m;
   const double summer = scene.time ? summer_by_date(ground.origin.lat_deg, scene.time->date)
-                                   : summer_by_snowline(ground.late_summer_snowline_m - snowline_m);
-  return {static_cast<float>(snowline_m), static_cast<float>(scene.summer.value_or(summer))};
+                                   : summer_by_snowline(late_summer_m - snowline_m, guessed);
+  return {static_cast<float>(snowline_m), static_cast<float>(scene.summer.value_or(summer)),
+          ground.firn_line_m};
 }
 
 SnowPack melt_to(double snowline_m, const Scene& scene, const Groundwork& ground, const PreparedSnow& winter,

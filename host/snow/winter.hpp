@@ -17,7 +17,9 @@ struct Groundwork {
   double north_deg = 0;
   float mean_height_m = 0;  ///< of the finest grid
   float highest_m = 0;
-  float late_summer_snowline_m = 0;
+  /// The mean height of that grid's glaciers, which is near the line where snow just outlasts the summer; or
+  /// infinity if it has none.
+  float firn_line_m = infinity;
 };
 
 Groundwork lay_ground(const Scene& scene, const Landscape& land, const std::vector<Grid>& grids,

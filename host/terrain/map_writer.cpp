@@ -18,7 +18,7 @@ std::string text_of(const OGRSpatialReference& crs) {
 
 OGRSpatialReference metric_crs(const Landscape& land) {
   const Tier& finest = land.tiers().front();
-  const OGRSpatialReference own = finest.service ? wgs84() : finest.dems.front()->file().crs();
+  OGRSpatialReference own = finest.service ? wgs84() : finest.dems.front()->file().crs();
   const LatLon origin = land.frame().origin();
   // Mercator's metres are not true ones away from the equator.
   const char* projection = own.GetAttrValue("PROJECTION");

@@ -13,6 +13,8 @@ TEST_F(RealData, SummerSnowKeepsToGlaciersAndGullies) { EXPECT_TRUE(bench::obser
 
 TEST_F(RealData, PhotosAreMeasured) { EXPECT_TRUE(bench::measure_photos(trial())); }
 
+TEST_F(RealData, AirAndLightOrderTheSheetsTones) { EXPECT_TRUE(bench::pictures_light(trial())); }
+
 TEST_F(RealData, PhotosAreFittedFromTheirPositions) { EXPECT_TRUE(bench::fit_photos(trial())); }
 
 TEST_F(RealData, NoDeceptionIsBelieved) { EXPECT_TRUE(bench::fit_deceptions(trial())); }

@@ -1,5 +1,4 @@
 #include "bench/reference/reference.hpp"
-#include "cuda/light/daylight.hpp"
 #include "cuda/light/horizon.hpp"
 #include "tests/cuda/backends.hpp"
 
@@ -54,19 +53,6 @@ TEST(Haze, TheWeightedPathMatchesNumericalIntegration) {
   }
   std::printf("the worst relative error is %.1e\n", worst);
   EXPECT_LT(worst, 1e-3);
-}
-
-TEST(Haze, LeavesTwoPercentContrastAtTheVisualRange) {
-  for (const float range_km : {20.0F, 200.0F, 400.0F}) {
-    const Daylight light = make_daylight({.visual_range_km = range_km}, {0, 0, 1}, 0);
-    EXPECT_NEAR(light.veil({1, 0, 0}, 1000 * range_km, 1000 * range_km).transmittance.y, 0.02, 1e-4);
-  }
-}
-
-TEST(Daylight, TheSkyIsBlueAndALowSunRed) {
-  const Daylight light = make_daylight({}, direction_at(0, 0.8F), 2000);
-  EXPECT_GT(light.sky(0, {0, 0, 1}).z, 1.5 * light.sky(0, {0, 0, 1}).x);
-  EXPECT_GT(light.sunlight(2000, 0.02F).x, 5 * light.sunlight(2000, 0.02F).z);
 }
 
 }  // namespace

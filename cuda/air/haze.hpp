@@ -26,15 +26,4 @@ FIRN_SHARED float weighted_path_m(float from_m, float to_m, float length_m, floa
   return sum * share * length_m * (1 + bend * square(share) / 6);
 }
 
-/// The same from a height out to space, along a ray whose elevation has the sine `up`: Chapman's function,
-/// within 6%. A ray that starts downwards passes its lowest point and climbs out again.
-FIRN_SHARED float path_to_space_m(float from_m, float up, float scale_height_m) {
-  const float grazing_squared = 8 * scale_height_m / (pi * earth_radius_m);
-  const float upwards_m =
-      scale_height_m * expf(-from_m / scale_height_m) * 2 / (fabsf(up) + sqrtf(square(up) + grazing_squared));
-  if (up >= 0) return upwards_m;
-  const float lowest_m = larger(-20 * scale_height_m, from_m - earth_radius_m * square(up) / 2);
-  return 4 * scale_height_m * expf(-lowest_m / scale_height_m) / sqrtf(grazing_squared) - upwards_m;
-}
-
 }  // namespace firn

@@ -1,0 +1,112 @@
+// Relief and texture finer than the grids. Every octave fades as its wavelength nears the pixel's footprint.
+#pragma once
+
+#include "cuda/core/kernel.cuh"
+#include "cuda/core/random.hpp"
+
+namespace firn::FIRN_TARGET {
+
+FIRN_KERNEL float resolved(float wavelength_m, float footprint_m) {
+  return saturate(wavelength_m / footprint_m - 1);
+}
+
+/// Two numbers in [−1, 1) for a point of the integer lattice.
+FIRN_KERNEL Vec2 random_pair(int column, int row, int seed) {
+  const std::uint32_t bits = random_bits(column, row, seed);
+  return Vec2{static_cast<float>(static_cast<int>(bits >> 16U)),
+              static_cast<float>(static_cast<int>(bits & 0xFFFFU))} *
+             (1.0F / 32'768) -
+         Vec2{1, 1};
+}
+
+/// Two independent fractal noises in about [−1, 1], and the slopes of the first one's octaves.
+struct Mottle {
+  float edges = 0;
+  float tone = 0;
+  Vec2 slope;
+};
+
+/// From 4 × `detail_m` down. Only octaves under `detail_m` have slope: the DEM has the rest.
+FIRN_KERNEL Mottle mottle_at(Vec2 position_m, float detail_m, float footprint_m, int seed) {
+  constexpr int octaves = 9;
+  constexpr float lacunarity = 2.25F;
+  Mottle sum;
+  float wavelength_m = 4 * detail_m;
+  Vec2 axis{0.96F, 0.28F};
+  for (int octave = 0; octave < octaves && wavelength_m > footprint_m; ++octave) {
+    const Vec2 across{-axis.y, axis.x};
+    const Vec2 at = Vec2{dot(position_m, axis), dot(position_m, across)} * (1 / wavelength_m);
+    const int column = floor_to_int(at.x);
+    const int row = floor_to_int(at.y);
+    const Vec2 part = at - Vec2{static_cast<float>(column), static_cast<float>(row)};
+    const Vec2 ease{square(part.x) * (3 - 2 * part.x), square(part.y) * (3 - 2 * part.y)};
+    const Vec2 corner = random_pair(column, row, seed + octave);
+    const Vec2 right = random_pair(column + 1, row, seed + octave) - corner;
+    const Vec2 above = random_pair(column, row + 1, seed + octave) - corner;
+    const Vec2 twist = random_pair(column + 1, row + 1, seed + octave) - corner - right - above;
+    const float weight = resolved(wavelength_m, footprint_m);
+    const Vec2 value = (corner + right * ease.x + (above + twist * ease.x) * ease.y) *
+                       (weight * (octave < 2 ? 0.18F : 0.28F));
+    sum.edges += value.x;
+    sum.tone += value.y;
+    if (octave >= 2) {
+      sum.slope = sum.slope + (axis * (part.x * (1 - part.x) * (right.x + twist.x * ease.y)) +
+                               across * (part.y * (1 - part.y) * (above.x + twist.x * ease.x))) *
+                                  weight;
+    }
+    axis = axis * 0.8F + across * 0.6F;
+    wavelength_m /= lacunarity;
+  }
+  return sum;
+}
+
+/// Triangle waves across a direction, as a height in [−1, 1] and a slope. Each point of a lattice has its own
+/// phase and acts only nearby, so the waves can turn with the ground.
+FIRN_KERNEL Vec2 stripes_at(Vec2 position_m, Vec2 across, float wavelength_m, int seed) {
+  constexpr float waves_per_cell = 1.6F;
+  const Vec2 at = position_m * (1 / (waves_per_cell * wavelength_m));
+  const int column = floor_to_int(at.x);
+  const int row = floor_to_int(at.y);
+  const Vec2 part = at - Vec2{static_cast<float>(column), static_cast<float>(row)};
+  const Vec2 ease{square(part.x) * (3 - 2 * part.x), square(part.y) * (3 - 2 * part.y)};
+  Vec2 sum;
+  FIRN_UNROLL
+  for (int corner = 0; corner < 4; ++corner) {
+    const int right = corner % 2;
+    const int above = corner / 2;
+    const Vec2 chance = random_pair(column + right, row + above, seed);
+    const float phase =
+        chance.x + waves_per_cell * (1 + 0.4F * chance.y) *
+                       dot(part - Vec2{static_cast<float>(right), static_cast<float>(above)}, across);
+    const float from_crest = phase - floorf(phase) - 0.5F;
+    const float size = fabsf(from_crest);
+    const float slope = copysignf(saturate(8 * smaller(size, 0.5F - size)), -from_crest);
+    sum = sum + Vec2{1 - 4 * size, slope} *
+                    ((right == 1 ? ease.x : 1 - ease.x) * (above == 1 ? ease.y : 1 - ease.y));
+  }
+  return sum;
+}
+
+struct Ribs {
+  float relief = 0;  ///< about 1 on a crest and −1 in a gully
+  Vec2 slope;
+};
+
+/// Ribs and gullies down the fall line. Each octave runs down the slopes of the one before, so they branch.
+FIRN_KERNEL Ribs ribs_at(Vec2 position_m, Vec2 gradient, float detail_m, float footprint_m, int seed) {
+  Ribs sum;
+  float wavelength_m = 1.3F * detail_m;
+  float amplitude = 0.75F;
+  for (int octave = 0; octave < 4 && wavelength_m > 3 * footprint_m; ++octave) {
+    const Vec2 uphill = gradient + sum.slope * 0.4F;
+    const Vec2 across = Vec2{-uphill.y, uphill.x} * (1 / larger(0.01F, length(uphill)));
+    const Vec2 wave =
+        stripes_at(position_m, across, wavelength_m, seed + octave) * resolved(wavelength_m, 3 * footprint_m);
+    sum = {sum.relief + amplitude * wave.x, sum.slope + across * wave.y};
+    wavelength_m /= 2.4F;
+    amplitude *= 0.7F;
+  }
+  return sum;
+}
+
+}  // namespace firn::FIRN_TARGET
