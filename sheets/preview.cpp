@@ -7,9 +7,9 @@ namespace {
 constexpr double standpoint_s = 0.5;
 constexpr double winter_s_per_node = 1.2e-6;
 constexpr double cell_s_per_node = 6e-8;
-constexpr double cell_s_per_ray = 4e-7;
+constexpr double cell_s_per_ray = 6e-7;
 constexpr double program_bytes = 150e6;
-constexpr double bytes_per_node = 90;
+constexpr double bytes_per_node = 130;
 constexpr double bytes_per_pixel = 110;
 
 double snow_nodes(const Settings& cell, const Context& context) {

@@ -46,6 +46,11 @@ struct Shell {
   [[nodiscard]] Triple sunlight(Triple at, Triple sun, int steps) const {
     const double risen = ramp(-0.004675, 0.004675, at.normalised().dot(sun) - horizon_up(at));
     if (risen == 0) return {};
+    // What is left of a setting disc is on the horizon.
+    const Triple vertical = at.normalised();
+    if (const double grazing = horizon_up(at); vertical.dot(sun) < grazing)
+      sun = (sun + vertical * -vertical.dot(sun)).normalised() * std::sqrt(1 - grazing * grazing) +
+            vertical * grazing;
     const double length_m = reach_m(at, sun, top_m, 1);
     Triple depth;
     for (int step = 0; step < steps; ++step) {

@@ -29,8 +29,7 @@ double snow_in(const Appearance& look, Triple photo, const Palette& palette) {
     return least;
   };
   const double as_bare =
-      std::min({cost(ground), 0.5 + cost(ground * 0.65),
-                0.5 + cost(blend(ground, snow, 0.15 * (1 + look.ground[static_cast<int>(Material::ice)]))),
+      std::min({cost(ground), 0.5 + cost(ground * 0.65), 0.5 + cost(blend(ground, snow, 0.15)),
                 0.5 + cost(palette.materials.albedos[static_cast<int>(Material::scree)])});
   return std::min(cost(snow), 0.5 + cost(snow * 0.75)) < as_bare ? 1 : 0;
 }

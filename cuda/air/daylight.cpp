@@ -34,7 +34,7 @@ Daylight make_daylight(const Backend& backend, const AirModel& air, const AirDom
   const float incidence = mix(mix(0.6F, 0.2F, smoothstep(-0.5F, 0.4F, ahead)), 1.15F, saturate(domain.sun.z));
   const Rgb snow = (summit.sunlight * incidence + summit.skylight) * summit.transmittance + summit.glow;
   const auto adapted = [&](float channel) {
-    return std::pow(clamped(snow.y / larger(1e-20F, channel), 0.25F, 4.0F), 0.35F * (1 - air.overcast));
+    return std::pow(clamped(snow.y / larger(1e-20F, channel), 0.25F, 4.0F), 0.27F * (1 - air.overcast));
   };
   light.balance = {adapted(snow.x), 1, adapted(snow.z)};
   const float clear = std::max((luminance(snow * light.balance) + snow.x * light.balance.x) / 2,

@@ -65,6 +65,9 @@ struct Marcher {
   View<const Vec3> columns;
   View<const Rgb> multiple;
 
+  /// The edge of the earth's shadow needs shorter steps.
+  [[nodiscard]] FIRN_KERNEL int care() const { return medium.domain.sun.z < 0.03F ? 3 : 1; }
+
   [[nodiscard]] FIRN_KERNEL float sun_up_along(const Ray& ray, float along_m, float there_m) const {
     return ((medium.globe.radius_m + ray.height_m) * ray.sun_up + along_m * ray.sun_cosine) /
            (medium.globe.radius_m + there_m);
@@ -154,7 +157,7 @@ struct SkyIntegrator {
     sky[item] = marcher.to_space(
         {domain.eye_m, mix(marcher.medium.globe.horizon_up(domain.eye_m), 1.0F, square(at.x)), domain.sun.z,
          2 * at.y - 1},
-        64);
+        48 * marcher.care());
   }
 };
 
@@ -172,7 +175,7 @@ struct HazeIntegrator {
     const float length_m = length(Vec2{level_m, rise_m});
     const Marched path = marcher.march({domain.eye_m, rise_m / length_m, domain.sun.z,
                                         2 * static_cast<float>(bearing) / (haze_bearings - 1) - 1},
-                                       length_m, 20, 0.4F);
+                                       length_m, 20 * marcher.care(), 0.4F);
     haze[item] = {path.scatter.molecular / path.opacity, path.scatter.aerosol / path.opacity,
                   path.scatter.multiple / path.opacity};
   }

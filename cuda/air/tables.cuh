@@ -40,9 +40,9 @@ struct Lattice {
 };
 using ColumnLattice = Lattice<256, 64>;
 using MultipleLattice = Lattice<24, 12>;
-using SkyLattice = Lattice<64, 16>;
+using SkyLattice = Lattice<96, 16>;
 using HazeLattice = Lattice<24, 24>;
-inline constexpr int haze_bearings = 7;
+inline constexpr int haze_bearings = 11;
 using SkylightLattice = Lattice<7, 4>;
 
 /// How far the sine of the sun's elevation may differ from the eye's, along a ray to the sky.

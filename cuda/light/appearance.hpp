@@ -46,7 +46,6 @@ struct Appearance {
 
   [[nodiscard]] FIRN_SHARED Rgb ground_albedo(const Materials& materials) const {
     Rgb sum;
-    FIRN_UNROLL
     for (int material = 0; material < ground_materials; ++material)
       sum = sum + materials.albedos[material] * ground[material];
     return sum;

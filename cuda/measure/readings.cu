@@ -54,7 +54,7 @@ struct SnowReader {
     Guess bare;
     consider(look, photo, spread, ground, 0, bare);
     consider(look, photo, spread, ground * 0.65F, 0.5F, bare);
-    consider(look, photo, spread, mix(ground, snow, 0.15F + 0.15F * look.share(Material::ice)), 0.5F, bare);
+    consider(look, photo, spread, mix(ground, snow, 0.15F), 0.5F, bare);
     Guess stony;
     consider(look, photo, spread, palette.materials.albedo(Material::scree), 0.5F, stony);
     const bool stone = stony.cost < bare.cost;

@@ -16,7 +16,9 @@ struct Reading {
 
 /// The appearance, with the photo's word for its snow and its ice where the model's differs.
 FIRN_SHARED Appearance as_read(Appearance look, Reading reading) {
-  if (fabsf(look.snow - reading.snow) > 0.5F) look.snow = reading.snow;
+  // Old snow and clean ice look alike, and snow that was taken for ice would brighten the ice until more was.
+  const bool doubtful = reading.snow == 0 && !reading.stone && look.share(Material::ice) > 0.5F;
+  if (!doubtful && fabsf(look.snow - reading.snow) > 0.5F) look.snow = reading.snow;
   if (reading.stone) {
     look.ground[static_cast<int>(Material::scree)] += look.share(Material::ice);
     look.ground[static_cast<int>(Material::ice)] = 0;

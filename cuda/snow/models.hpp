@@ -59,11 +59,11 @@ struct MeltModel {
   float warm_air_share = 0.25F;
   float slope_power = 3;
   float glacier_cooling = 0.1F;
-  float ice_free_scour = 0.6F;
+  float ice_free_scour = 0.4F;
   float spring_wall_deg = 66;
   float wall_deg = 45;
   float full_cover_depth_m = 0.3F;
-  float unevenness = 0.12F;  ///< of depth within a cell
+  float unevenness = 0.08F;  ///< of depth within a cell
 };
 
 struct Season {

@@ -77,6 +77,25 @@ auto sun_misfit(const Scene& prior, const Dials& dials, const Sampling& few) {
   };
 }
 
+/// Classes say nothing of pixels that are part snow. Among the snowlines that they cannot tell apart, this
+/// takes the one whose render is nearest the photo.
+double polished_snowline_m(Scene prior, const Dials& dials, const ScoreCurve& curve, Sampling sampling) {
+  constexpr std::size_t most_trials = 8;
+  std::vector<float> alike_m;
+  for (std::size_t step = 0; step < curve.scores.size(); ++step) {
+    if (curve.scores[step].mcc() >= 0.92 * curve.best_score().mcc()) alike_m.push_back(curve.heights_m[step]);
+  }
+  sampling.colours.readings.clear();
+  std::pair<double, double> best{infinity, curve.best_m()};
+  for (std::size_t trial = 0; trial < alike_m.size(); trial += 1 + alike_m.size() / most_trials) {
+    prior.snowline_m = alike_m[trial];
+    const double misfit =
+        sampling.fit(prior, sampling.photo.fill(prior, sampling.context), dials, {2, false}).misfit;
+    best = std::min(best, {misfit, alike_m[trial]});
+  }
+  return best.second;
+}
+
 Scene with_conditions(Scene scene, const PhotoView& photo, bool sun_is_fitted, const Context& context) {
   Report unsaid;
   const Groundwork& ground = photo.site.ground(scene, context);
@@ -114,6 +133,8 @@ Calibration calibrate(const Scene& scene, const PhotoView& photo, const Context&
     fit = context.timed("calibrate", [&] {
       if (round == 0) fit = few.fit(prior, photo.fill(prior, quiet), fit.dials, {4, true});
       snowline = fit_photo_snowline(prior, photo, many.pixels, many.read(turned(prior, fit.dials)), quiet);
+      if (round == rounds - 1 && snowline.determined)
+        snowline.snowline_m = polished_snowline_m(prior, fit.dials, snowline.curve, many);
       prior.snowline_m = snowline.snowline_m;
       if (sun_is_fitted && round < 2) prior.sun = sun.refine(sun_misfit(prior, fit.dials, few));
       return many.fit(prior, photo.fill(prior, quiet), fit.dials, {4, true});

@@ -26,7 +26,7 @@ bool turns_colour(int dial) {
 }
 
 Dials dial_priors() {
-  Dials priors{1.5, 0.25, 0.25, 0.12, 0.1, 0.15, 0.2, 0.4, 1, 0.25, 0.3, 0.08};
+  Dials priors{1.5, 0.25, 0.25, 0.12, 0.1, 0.15, 0.2, 0.4, 1.1, 0.25, 0.3, 0.08};
   for (int dial = first_albedo_dial; dial < dial_count; ++dial) {
     // Snow varies least, and so anchors the exposure and the white balance.
     const auto material = static_cast<Material>((dial - first_albedo_dial) / 3);

@@ -48,13 +48,20 @@ struct Problem {
   }
 };
 
+/// Samples are in the order of the rows. If their errors are mere noise, each tells more.
+double independence(const Eigen::Matrix3Xd& misses, int count) {
+  const auto lightness = misses.row(0).head(count).array().sign();
+  return std::clamp(0.25 / std::max(1e-3, (lightness.head(count - 1) * lightness.tail(count - 1)).mean()),
+                    1.0, 8.0);
+}
+
 /// Cauchy's loss, at the scale of the median miss. The sky has its own, so that a cloudy one counts for
 /// little.
 struct Loss {
   Eigen::ArrayXd per_scale_squared;
   Eigen::ArrayXd weight;
 
-  Loss(const Eigen::Matrix3Xd& misses, int ground_count)
+  Loss(const Eigen::Matrix3Xd& misses, int ground_count, double boost)
       : per_scale_squared(misses.cols()), weight(misses.cols()) {
     constexpr float least_scale = 0.5F;
     const auto weigh = [&](Eigen::Index first, Eigen::Index count, double total) {
@@ -62,7 +69,7 @@ struct Loss {
       const Eigen::VectorXf sizes = misses.middleCols(first, count).colwise().norm().cast<float>();
       per_scale_squared.segment(first, count) =
           1 / square(1.5F * larger(least_scale, quantile({sizes.begin(), sizes.end()}, 0.5F)));
-      weight.segment(first, count) = total / static_cast<double>(count);
+      weight.segment(first, count) = boost * total / static_cast<double>(count);
     };
     weigh(0, ground_count, ground_weight);
     weigh(ground_count, misses.cols() - ground_count, sky_weight);
@@ -92,7 +99,7 @@ Radiometry fit_radiometry(const Scene& prior, const Dials& start, const ColourSa
   Looks looks = problem.looks_at(fit.dials);
   Eigen::Matrix3Xd misses = problem.misses(fit.dials, looks);
   for (int iteration = 0; iteration < effort.iterations; ++iteration) {
-    const Loss loss(misses, samples.ground_count);
+    const Loss loss(misses, samples.ground_count, independence(misses, samples.ground_count));
     const Eigen::VectorXd weights = loss.root_weights(misses);
     Eigen::MatrixXd slopes = Eigen::MatrixXd::Zero(misses.size(), dial_count);
     for (int dial = 0; dial < dial_count; ++dial) {
@@ -140,7 +147,7 @@ Radiometry fit_radiometry(const Scene& prior, const Dials& start, const ColourSa
     }
     if (gain < 0.2) break;
   }
-  const Loss loss(misses, samples.ground_count);
+  const Loss loss(misses, samples.ground_count, 1);
   fit.misfit = loss.weight.matrix().dot((4 + misses.colwise().squaredNorm().array()).log().matrix()) +
                strain(fit.dials);
   return fit;

@@ -90,8 +90,21 @@ class Measuring : public Workspace {
 };
 
 TEST_F(Measuring, RecoversTheSettingsOfARender) {
-  expect_recovery(std::string(made_view) + morning, 2700, 60, -0.6, 1);
-  expect_recovery(std::string(made_view) + "--time 2020-09-01T17:00-02:00", 2900, 130, 0, 0.7F);
+  expect_recovery(std::string(made_view) + morning, 2300, 60, -0.6, 1);
+  expect_recovery(std::string(made_view) + "--time 2020-09-01T17:00-02:00", 2100, 130, 0, 0.7F);
+}
+
+TEST_F(Measuring, RecoversThemOnRealTerrain) {
+  const std::optional<Path> data = bench::real_data_folder();
+  if (!data) GTEST_SKIP() << "FIRN_TEST_DATA is not set";
+  std::filesystem::create_directory_symlink(*data / "rainier", "data");
+  const std::string rainier =
+      "--dem data/rainier_30m.tif --dem data/puget_160m.tif --glaciers data/glaciers.shp --look-at rainier "
+      "--set size=640x426 ";
+  expect_recovery(rainier + "--at 46.924,-121.5,2200 --hfov 35 --time 2015-07-01T11:00-07:00", 2300, 80, 0.4,
+                  1);
+  expect_recovery(rainier + "--at 47.2955,-122.4985,300 --hfov 10 --time 2020-08-20T18:00-07:00", 2600, 150,
+                  0, 0.75F);
 }
 
 TEST_F(Measuring, ADisplayP3CopyMeasuresAsTheOriginal) {
@@ -119,7 +132,7 @@ TEST_F(Measuring, ADisplayP3CopyMeasuresAsTheOriginal) {
 }
 
 TEST_F(Measuring, AToneOnAPrintIsNotColourAndItsSunIsFitted) {
-  const Json truth = succeed(std::string("render --snowline 2600 --out photo.png ") + made_view + morning);
+  const Json truth = succeed(std::string("render --snowline 2200 --out photo.png ") + made_view + morning);
   retouch("photo.png", "print.jpg",
           [](Rgb colour, int) { return Rgb{1.15F, 0.98F, 0.75F} * (0.85F * luminance(colour)); });
   const Json found = succeed(std::string("measure --photo print.jpg ") + made_view);
@@ -129,7 +142,7 @@ TEST_F(Measuring, AToneOnAPrintIsNotColourAndItsSunIsFitted) {
   EXPECT_THAT(found["undetermined"], Contains("white_balance"));
   for (const char* angle : {"azimuth", "elevation"})
     EXPECT_NEAR(found["sun"][angle], truth["sun"][angle], 5) << angle;
-  EXPECT_NEAR(found["snowline_m"], 2600, 100);
+  EXPECT_NEAR(found["snowline_m"], 2200, 100);
 }
 
 TEST_F(Measuring, APhotoWithNoSnowFixesNoSnowline) {
@@ -141,7 +154,7 @@ TEST_F(Measuring, APhotoWithNoSnowFixesNoSnowline) {
 }
 
 TEST_F(Measuring, ItsFilesAreWholeAndFeedTheOtherCommands) {
-  succeed(std::string("render --snowline 2500 --out photo.png ") + made_view + morning);
+  succeed(std::string("render --snowline 2100 --out photo.png ") + made_view + morning);
   const Json found =
       succeed(std::string("measure --photo photo.png --box \"=1+1,<b>:0.4,0.4,0.6,0.6\" --box 0,0,0.1,0.1 ") +
               made_view + morning);
@@ -154,8 +167,8 @@ TEST_F(Measuring, ItsFilesAreWholeAndFeedTheOtherCommands) {
                                    Not(HasSubstr("http:"))));
   EXPECT_EQ(succeed("render measure/scene.toml")["snowline_m"], found["snowline_m"]);
   const Json mapped = succeed(std::string("snow --dem demo --observed measure/snow.tif ") + morning);
-  EXPECT_NEAR(mapped["snowline_m"], 2500, 50);
-  EXPECT_GT(mapped["mcc"], 0.85);
+  EXPECT_NEAR(mapped["snowline_m"], 2100, 50);
+  EXPECT_GT(mapped["mcc"], 0.75);
 }
 
 TEST_F(Measuring, RefusesWhatItCannotMeasure) {

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Remakes docs/images. Usage: gallery.sh FIRN DATA
+set -euo pipefail
+firn=$1
+data=$2
+images=$(dirname "$0")/images
+configs=$(dirname "$0")/../configs
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+
+rainier=(--dem "$data/rainier/rainier_30m.tif" --dem "$data/rainier/puget_160m.tif" --glaciers "$data/rainier/glaciers.shp")
+west=("${rainier[@]}" --at "46.985,-121.95,2100" --look-at rainier --pitch 2.2 --hfov 32 --canopy 25)
+picture() {
+  local name=$1
+  shift
+  "$firn" render --size 1500x860 "$@" --out "$images/$name"
+}
+
+picture alpenglow.jpg "${west[@]}" --time 2020-07-15 --moment "setting 0.6" --visual-range 240 --snowline 2000
+picture evening.jpg "${west[@]}" --time 2020-08-20 --moment "setting 14" --visual-range 140 --snowline 2200
+picture painted.png "${west[@]}" --time 2020-08-20 --moment "setting 14" --visual-range 140 --snowline 2200 \
+  --style paint --size 375x215 --scale 4
+picture far.jpg "${rainier[@]}" --at "47.35,-121.05,2600" --look-at rainier --pitch 0 --hfov 14 --time 2020-06-20 \
+  --moment "rising 6" --visual-range 260 --snowline 1900
+picture ridges.jpg "${rainier[@]}" --at "47.35,-121.35,2200" --look-at rainier --pitch -0.5 --hfov 35 --style ridges
+picture made-peak.jpg "$configs/scenes/demo.toml"
+"$firn" sheet "$configs/sheets/rainier.toml" "${rainier[@]}" --size 420x280 --out "$work"
+gdal_translate -q -of JPEG -co QUALITY=88 --config GDAL_PAM_ENABLED NO "$work/sheet.png" "$images/rainier-sheet.jpg"
