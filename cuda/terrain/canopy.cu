@@ -17,9 +17,11 @@ struct CanopyRaiser {
     const Node node(ground.grid, item);
     const Vec2 position_m = ground.grid.position_m(node.column, node.row);
     Spot spot;
-    for (int level = 0; level < cover_grids.size() && spot.index < 0; ++level)
-      spot = spot_at(cover_grids[level], cover_grids[level].to_cells(position_m));
-    const float trees = spot.index < 0 ? 0 : spot.read(cover).tree;
+    for (int tier = 0; tier != cover_grids.size(); ++tier) {
+      spot = spot_at(cover_grids[tier], cover_grids[tier].to_cells(position_m));
+      if (spot.index >= 0) break;
+    }
+    const float trees = spot.index >= 0 ? spot.read(cover).tree : 0;
     // Single crowns show only on cells that are about as small. The camera stands in a clearing.
     const float ragged =
         smaller(0.4F, 5 / ground.grid.cell_m) * (2 * random_unit(node.column, node.row, 0) - 1);
