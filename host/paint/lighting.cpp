@@ -72,7 +72,7 @@ Materials scene_materials(const Scene& scene, const Landscape& land, double snow
   Materials materials = scene.materials;
   materials.snowline_m = static_cast<float>(snowline_m);
   materials.detail_m = static_cast<float>(
-      scene.picture.detail_m.value_or(clamped(detail_cells * land.tiers().front().cell_m, 5.0F, 80.0F)));
+      scene.picture.detail_m.value_or(clamped(detail_cells * land.tiers().front().cell_m, 5.0F, 55.0F)));
   return materials;
 }
 

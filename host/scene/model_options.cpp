@@ -112,7 +112,7 @@ void add_model_options(OptionTable& table, Scene& scene) {
   table.number("ground.moraine_m", "M", "how far debris covers a glacier's lower margins, in pictures",
                scene.cover.moraine_m, {0, 3000});
   table.number("ground.detail_m", "M",
-               "the longest relief that pictures invent (2.5 cells of the finest DEM, from 5 to 80)",
+               "the longest relief that pictures invent (2.5 cells of the finest DEM, from 5 to 55)",
                scene.picture.detail_m, {0.01, 1000});
   table.number("ground.ice_max_slope_deg", "DEG", "steeper glacier is rock", scene.cover.ice_max_slope_deg,
                {10, 90});
