@@ -20,8 +20,8 @@ picture alpenglow.jpg "${west[@]}" --time 2020-07-15 --moment "setting 0.6" --vi
 picture evening.jpg "${west[@]}" --time 2020-08-20 --moment "setting 14" --visual-range 140 --snowline 2200
 picture painted.png "${west[@]}" --time 2020-08-20 --moment "setting 14" --visual-range 140 --snowline 2200 \
   --style paint --size 375x215 --scale 4
-picture far.jpg "${rainier[@]}" --at "47.35,-121.05,2600" --look-at rainier --pitch 0 --hfov 14 --time 2020-06-20 \
-  --moment "rising 6" --visual-range 260 --snowline 1900
+picture far.jpg "${rainier[@]}" --at "47.35,-121.35,2200" --look-at rainier --pitch 0.2 --hfov 18 --time 2020-06-20 \
+  --moment "rising 3" --visual-range 260 --snowline 1900
 picture ridges.jpg "${rainier[@]}" --at "47.35,-121.35,2200" --look-at rainier --pitch -0.5 --hfov 35 --style ridges
 picture made-peak.jpg "$configs/scenes/demo.toml"
 "$firn" sheet "$configs/sheets/rainier.toml" "${rainier[@]}" --size 420x280 --out "$work"

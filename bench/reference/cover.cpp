@@ -21,8 +21,8 @@ std::vector<CoverShares> complete_cover(const Land& land, const std::vector<Cove
       const double talus =
           ramp(-4, 6, degrees(std::atan2(cliff_m, reach * grid.cell_m)) - model.cliff_slope_deg) *
           ramp(12, 22, slope_deg);
-      const double bare = std::max(std::max(ramp(-6, 6, slope_deg - model.cliff_slope_deg), talus),
-                                   ramp(-0.25, 1.75, excess_m / model.meadow_belt_m));
+      const double bare = std::max({ramp(-6, 6, slope_deg - model.cliff_slope_deg), talus,
+                                    ramp(-0.25, 1.75, excess_m / model.meadow_belt_m)});
       const bool sea = std::abs(height_m) < 0.5 && slope_deg < 0.5;
       tree_bare_water = sea ? Triple(0, 0, 1) : Triple((1 - bare) * ramp(200, -200, excess_m), bare, 0);
     }

@@ -12,6 +12,7 @@ struct CoverCompleter {
 
   /// Rockfall runs out on the slope below a cliff.
   [[nodiscard]] FIRN_KERNEL float talus(const Node& node, float slope_deg) const {
+    if (slope_deg <= 12) return 0;
     const Vec2 gradient = ground.gradient(node.column, node.row);
     const float reach_m = larger(model.talus_reach_m / 2, ground.grid.cell_m);
     const Vec2 step_m = gradient * (reach_m / larger(1e-6F, length(gradient)));

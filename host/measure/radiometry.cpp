@@ -86,6 +86,33 @@ struct Loss {
   }
 };
 
+Eigen::MatrixXd weighted_slopes(const Problem& problem, const Dials& dials, const Looks& looks,
+                                const Eigen::Matrix3Xd& misses, const Eigen::VectorXd& weights,
+                                Effort effort) {
+  Eigen::MatrixXd slopes = Eigen::MatrixXd::Zero(misses.size(), dial_count);
+  for (int dial = 0; dial < dial_count; ++dial) {
+    if ((turns_air(dial) && !effort.fits_air) || (turns_colour(dial) && problem.samples.monochrome)) continue;
+    Dials nudged = dials;
+    // Away from the limits: no vignette, a clear or a full sky, and an albedo of 1.
+    const double nudge =
+        dial == vignette_dial || (dial == overcast_dial && problem.prior.air.overcast + dials[dial] < 0.5)
+            ? -0.01
+            : 0.01;
+    nudged[dial] -= nudge;
+    const Eigen::Matrix3Xd change =
+        misses - problem.misses(nudged, turns_air(dial) ? problem.looks_at(nudged) : looks);
+    slopes.col(dial) = (change * weights.asDiagonal()).reshaped() / nudge;
+  }
+  // A dial that presses against its limit would spoil the step of all the others.
+  const Eigen::VectorXd weighted = (misses * weights.asDiagonal()).reshaped();
+  const Scene now = turned(problem.prior, dials);
+  for (const auto& [dial, value] :
+       {std::pair{vignette_dial, now.picture.vignette}, {overcast_dial, now.air.overcast}}) {
+    if (value < 1e-6F && slopes.col(dial).dot(weighted) > 0) slopes.col(dial).setZero();
+  }
+  return slopes;
+}
+
 }  // namespace
 
 Radiometry fit_radiometry(const Scene& prior, const Dials& start, const ColourSamples& samples,
@@ -101,27 +128,8 @@ Radiometry fit_radiometry(const Scene& prior, const Dials& start, const ColourSa
   for (int iteration = 0; iteration < effort.iterations; ++iteration) {
     const Loss loss(misses, samples.ground_count, independence(misses, samples.ground_count));
     const Eigen::VectorXd weights = loss.root_weights(misses);
-    Eigen::MatrixXd slopes = Eigen::MatrixXd::Zero(misses.size(), dial_count);
-    for (int dial = 0; dial < dial_count; ++dial) {
-      if ((turns_air(dial) && !effort.fits_air) || (turns_colour(dial) && samples.monochrome)) continue;
-      Dials nudged = fit.dials;
-      // Away from the limits: no vignette, a clear or a full sky, and an albedo of 1.
-      const double nudge =
-          dial == vignette_dial || (dial == overcast_dial && prior.air.overcast + fit.dials[dial] < 0.5)
-              ? -0.01
-              : 0.01;
-      nudged[dial] -= nudge;
-      const Eigen::Matrix3Xd change =
-          misses - problem.misses(nudged, turns_air(dial) ? problem.looks_at(nudged) : looks);
-      slopes.col(dial) = (change * weights.asDiagonal()).reshaped() / nudge;
-    }
-    // A dial that presses against its limit would spoil the step of all the others.
+    const Eigen::MatrixXd slopes = weighted_slopes(problem, fit.dials, looks, misses, weights, effort);
     const Eigen::VectorXd weighted = (misses * weights.asDiagonal()).reshaped();
-    const Scene now = turned(prior, fit.dials);
-    for (const auto& [dial, value] :
-         {std::pair{vignette_dial, now.picture.vignette}, {overcast_dial, now.air.overcast}}) {
-      if (value < 1e-6F && slopes.col(dial).dot(weighted) > 0) slopes.col(dial).setZero();
-    }
     const Vector stiffness = problem.per_prior.cwiseAbs2();
     const Eigen::MatrixXd curvature = Matrix(slopes.transpose() * slopes) + Matrix(stiffness.asDiagonal());
     const Eigen::MatrixXd covariance =

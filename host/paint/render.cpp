@@ -142,7 +142,8 @@ int rays_per_side(const Scene& scene) {
   const PictureSettings& picture = scene.picture;
   if (picture.supersample > 0) return picture.supersample;
   const Size size = scene.view.size.value_or(default_size(scene));
-  if (picture.style == "paint") return size.width * size.height <= 250'000 ? 3 : 1;
+  if (picture.style == "paint")
+    return size.width * size.height <= 100'000 ? 3 : size.width * size.height <= 400'000 ? 2 : 1;
   return picture.style == "depth" ? 1 : 2;
 }
 

@@ -206,7 +206,7 @@ void add_picture(OptionTable& table, Scene& scene) {
   table.add("size", "WxH", "in pixels (1920x1280; 320x214 for paint; 4096x768 for a panorama)",
             [&](Text text) { scene.view.size = parse_size(text); });
   table.flag("panorama", "bearing and elevation are linear in x and y; hfov may be 360", scene.view.panorama);
-  table.whole("supersample", "N x N rays for each pixel (2; 3 for a small painting; 1 for depth)",
+  table.whole("supersample", "N x N rays for each pixel (2; 3 to 1 for paint, by its size; 1 for depth)",
               scene.picture.supersample, 1, 8);
   table.whole("scale", "enlarge each pixel to N x N", scene.picture.scale, 1, 32);
   table.choice("debug_view", "show what a painting is made from", scene.picture.debug_view,
