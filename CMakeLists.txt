@@ -3,8 +3,11 @@ project(firn VERSION 0.1.0 LANGUAGES CXX)
 
 option(FIRN_CORE_ONLY "Build only the kernels, the reference and firn-bench, which need no libraries" OFF)
 option(FIRN_CUDA "Compile the kernels for CUDA too, if nvcc is found" ON)
+option(FIRN_HIGHWAY "Build the hand-vectorised CPU loops, if Highway is found" ON)
+option(FIRN_EMBREE "Let firn-bench compare the cast with Embree, if it is found" ON)
 option(FIRN_TESTS "Build the tests" ON)
 option(FIRN_WERROR "Treat the host compiler's warnings as errors" OFF)
+option(FIRN_UNITY "Compile each folder as one unit, which makes a full build three times as fast" ON)
 option(FIRN_LINT "Configure for clang-tidy, which needs Thrust's serial system" OFF)
 set(FIRN_SANITIZE "" CACHE STRING "Sanitizers for all host code, such as thread or address,undefined")
 

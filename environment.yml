@@ -10,6 +10,7 @@ dependencies:
   - cccl
   - openmpi
   - libgdal-core
+  - libhwy
   - eigen
   - cxxopts
   - tomlplusplus

@@ -34,13 +34,21 @@ if(NOT FIRN_THRUST_DIR)
   message(FATAL_ERROR "Thrust was not found. Put nvcc on the PATH, or install libthrust-dev.")
 endif()
 
+set(FIRN_WITH_HIGHWAY 0)
+find_package(hwy QUIET)
+if(FIRN_HIGHWAY AND hwy_FOUND)
+  set(FIRN_WITH_HIGHWAY 1)
+endif()
+
 add_library(firn_options INTERFACE)
 target_include_directories(firn_options INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(firn_options INTERFACE FIRN_WITH_CUDA=${FIRN_WITH_CUDA} FIRN_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(firn_options INTERFACE FIRN_WITH_CUDA=${FIRN_WITH_CUDA} FIRN_WITH_HIGHWAY=${FIRN_WITH_HIGHWAY}
+                           FIRN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(firn_options INTERFACE OpenMP::OpenMP_CXX Threads::Threads)
 
-# No fast-math: unknown ground is NaN and sky is infinity. These two flags keep both.
-set(host_flags -fno-math-errno -fno-trapping-math
+# No fast-math: unknown ground is NaN and sky is infinity. These flags keep both.
+# Multiplies and adds are never fused, so that a twin has its functor's bits on every processor.
+set(host_flags -fno-math-errno -fno-trapping-math -ffp-contract=off
     -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wno-missing-field-initializers)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT CMAKE_CXX_FLAGS MATCHES "-march")
   list(APPEND host_flags -march=x86-64-v2)  # floor as one instruction; any processor since 2011 has it
@@ -55,7 +63,20 @@ if(FIRN_SANITIZE)
   list(APPEND host_flags -g1 -fsanitize=${FIRN_SANITIZE} -fno-sanitize-recover=all)
   target_link_options(firn_options INTERFACE -fsanitize=${FIRN_SANITIZE})
 endif()
-# To nvcc a host call in a kernel is only a warning, and can compile to nothing.
-set(cuda_flags --Werror=all-warnings -lineinfo -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers)
+# To nvcc a host call in a kernel is only a warning, and can compile to nothing. Spills and double
+# precision are errors too.
+set(cuda_flags --Werror=all-warnings -lineinfo
+    -Xptxas=--warn-on-double-precision-use,--warn-on-spills -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers)
 target_compile_options(firn_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+
+# Each folder of a target is compiled and linted as one unit: most of a file's cost is the libraries' headers.
+function(firn_join_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${FIRN_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()

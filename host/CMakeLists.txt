@@ -20,6 +20,8 @@ list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")
 add_library(firn_cli STATIC ${cli_sources})
 target_link_libraries(firn_cli PUBLIC firn_sheets PRIVATE cxxopts::cxxopts)
 target_compile_definitions(firn_cli PRIVATE CXXOPTS_NO_REGEX)
+firn_join_folders(firn_host)
+firn_join_folders(firn_cli)
 
 add_executable(firn cli/main.cpp)
 target_link_libraries(firn PRIVATE firn_cli firn_sheets firn_host firn_core)

@@ -16,6 +16,7 @@ target_link_libraries(firn-tests PRIVATE PkgConfig::host_libraries $<TARGET_NAME
 add_dependencies(firn-tests firn)
 
 foreach(program firn-kernel-tests firn-tests)
+  firn_join_folders(${program})
   target_compile_options(${program} PRIVATE -O1)  # halves their build; the code under test keeps its flags
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
 endforeach()

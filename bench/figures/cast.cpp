@@ -4,10 +4,11 @@
 #include <gdal_utils.h>
 
 #include "bench/figures/figures.hpp"
-#include "bench/suite/agreement.hpp"
+#include "bench/peers/peers.hpp"
 #include "bench/suite/timing.hpp"
 #include "host/camera/view.hpp"
 #include "host/io/gdal.hpp"
+#include "host/io/statistics.hpp"
 
 namespace firn::bench {
 namespace {
@@ -17,36 +18,69 @@ struct Shot {
   Settings settings;
 };
 
-/// Returns whether the casts agree and the kernel is `least_ratio` times as fast.
-bool compare_shots(const Trial& trial, const std::vector<Shot>& shots, double least_ratio) {
+Pose pose_of(const Scene& scene, const Landscape& land, const Trial& trial) {
+  return aim_camera(scene, land, trial.context.report).pose;
+}
+
+/// The three take turns, so that a change in the machine's load falls on all of them.
+bool race(const Trial& trial, const Shot& shot, double least_over_embree) {
   const Backend& backend = trial.context.backend;
-  fmt::print("{:<26} {:>19} {:>19} {:>9} {:>12} {:>6}\n{:<26} {:>19} {:>19}\n", "view", "against the marcher",
-             "finer one deciding", "kernel ms", "reference ms", "ratio", "", "skyline % surface %",
-             "skyline % surface %");
+  const Scene scene = shot.settings.scene();
+  const Landscape land = open_landscape(scene, trial.context);
+  const Pose pose = pose_of(scene, land, trial);
+  const Camera camera(pose);
+  const RingedTerrain rings = load_rings(land, camera, scene.reach, trial.context);
+  const reference::RingedLand plain(rings, backend.threads);
+  const std::optional<Case> embree = embree_case(backend, rings, pose);
+  std::vector<float> kernel_s, embree_s, reference_s;
+  Values marched_m;
+  Values traced_m;
+  for (int round = 0; round < 3; ++round) {
+    reference_s.push_back(
+        static_cast<float>(median_seconds(1, [&] { marched_m = reference::march(plain, pose); })));
+    for (int turn = 0; turn < 5; ++turn) {
+      kernel_s.push_back(static_cast<float>(
+          time_kernel(backend, [&] { cast_distances(backend, rings, camera); }, 1, 3).median_s()));
+      if (embree) embree_s.push_back(static_cast<float>(time_reference(*embree, 1, traced_m).median_s()));
+    }
+  }
+  const Values cast_m = cast_distances(backend, rings, camera).read();
+  const double on_surface = compare_casts(cast_m, marched_m, plain, pose).surface;
+  const double cast_s = quantile(kernel_s, 0.5F);
+  const double over_reference = quantile(reference_s, 0.5F) / cast_s;
+  const double over_embree = quantile(embree_s, 0.5F) / cast_s;
+  fmt::print(
+      "{}: {:.1f} ms\n  the reference takes {:.2f} s, {:.0f} times that; {:.2f}% of pixels are on its "
+      "surface\n",
+      shot.name, 1e3 * cast_s, over_reference * cast_s, over_reference, 100 * on_surface);
+  if (embree) {
+    fmt::print("  Embree traces in {:.0f} ms, {:.1f} times that, after {:.2f} s to build; {:.2f}% agree\n",
+               1e3 * over_embree * cast_s, over_embree, embree->peer->setup_s,
+               100 * embree->judge(cast_m, traced_m).share);
+  }
+  return over_reference >= 60 && on_surface >= 0.995 && (!embree || over_embree >= least_over_embree);
+}
+
+bool compare_shots(const Trial& trial, const std::vector<Shot>& shots) {
+  const Backend& backend = trial.context.backend;
+  fmt::print("{:<26} {:>19} {:>19}\n{:<26} {:>19} {:>19}\n", "view", "against the marcher",
+             "finer one deciding", "", "skyline % surface %", "skyline % surface %");
   bool held = true;
   for (const Shot& shot : shots) {
     const Scene scene = shot.settings.scene();
     const Landscape land = open_landscape(scene, trial.context);
-    const Pose pose = aim_camera(scene, land, trial.context.report).pose;
+    const Pose pose = pose_of(scene, land, trial);
     const Camera camera(pose);
     const RingedTerrain rings = load_rings(land, camera, scene.reach, trial.context);
     const Values cast_m = cast_distances(backend, rings, camera).read();
-    const double kernel_s = median_seconds(trial.sample ? 1 : 9, [&] {
-      cast_distances(backend, rings, camera);
-      wait_for_kernels(backend);
-    });
     const reference::RingedLand plain(rings, backend.threads);
-    Values marched_m;
-    const double reference_s =
-        median_seconds(least_ratio > 0 ? 3 : 1, [&] { marched_m = reference::march(plain, pose); });
+    const Values marched_m = reference::march(plain, pose);
     const CastAgreement first = compare_casts(cast_m, marched_m, plain, pose);
     const CastAgreement decided =
         compare_casts(cast_m, arbitrate(cast_m, marched_m, plain, pose), plain, pose);
-    fmt::print("{:<26} {:9.2f} {:9.3f} {:9.2f} {:9.3f} {:9.1f} {:12.0f} {:6.1f}\n", shot.name,
-               100 * first.skyline, 100 * first.surface, 100 * decided.skyline, 100 * decided.surface,
-               1e3 * kernel_s, 1e3 * reference_s, reference_s / kernel_s);
-    held =
-        held && decided.skyline >= 0.99 && decided.surface >= 0.995 && reference_s >= least_ratio * kernel_s;
+    fmt::print("{:<26} {:9.2f} {:9.3f} {:9.2f} {:9.3f}\n", shot.name, 100 * first.skyline,
+               100 * first.surface, 100 * decided.skyline, 100 * decided.surface);
+    held = held && decided.skyline >= 0.99 && decided.surface >= 0.995;
   }
   return held;
 }
@@ -79,8 +113,7 @@ bool cast_accuracy(const Trial& trial) {
        {"Trento lidar",
         lidar.under(trial.settings({{"at", over_trento(corner_m, trento.ground_m(corner_m) + 20)}}))},
        {"Trento, straight down",
-        lidar.under(trial.settings({{"at", over_trento({}, trento.summit().z + 100)}, {"pitch", "-90"}}))}},
-      0);
+        lidar.under(trial.settings({{"at", over_trento({}, trento.summit().z + 100)}, {"pitch", "-90"}}))}});
 }
 
 bool cast_speed(const Trial& trial) {
@@ -93,15 +126,18 @@ bool cast_speed(const Trial& trial) {
   GDALClose(GDALTranslate(resampled.c_str(), source.get(), options.get(), nullptr));
   const Settings rainier = trial.settings(
       {{"dem", resampled}, {"dem", "rainier/puget_160m.tif"}, {"look_at", "rainier"}, {"size", "1920x1280"}});
-  const bool held = compare_shots(
+  const bool near = race(
       trial,
-      {{"Rainier at 10 m, 15 km",
-        rainier.under(trial.settings({{"at", "46.9400,-121.6100,2300"}, {"hfov", "40"}, {"pitch", "0"}}))},
-       {"Rainier at 10 m, 96 km",
-        rainier.under(trial.settings({{"at", "kerry-park"}, {"hfov", "8"}, {"pitch", "1.2"}}))}},
-      20);
+      {"Rainier at 10 m, 15 km",
+       rainier.under(trial.settings({{"at", "46.9400,-121.6100,2300"}, {"hfov", "40"}, {"pitch", "0"}}))},
+      4);
+  const bool far =
+      race(trial,
+           {"Rainier at 10 m, 96 km",
+            rainier.under(trial.settings({{"at", "kerry-park"}, {"hfov", "8"}, {"pitch", "1.2"}}))},
+           2);
   VSIUnlink(resampled.c_str());
-  return held;
+  return near && far;
 }
 
 }  // namespace firn::bench

@@ -58,7 +58,7 @@ bool fit_speed(const Trial& trial) {
   }
   fmt::print("of 720 headings, the reference ranks the fitted one number {}\n",
              1 + std::ranges::count_if(warped, [&](float score) { return score > warped.front(); }));
-  return std::min(edges_per_s, shapes_per_s) >= 50 * warps_per_s;
+  return std::min(edges_per_s, shapes_per_s) >= 200 * warps_per_s;
 }
 
 }  // namespace firn::bench

@@ -12,7 +12,7 @@
 namespace firn::bench {
 namespace {
 
-struct Cell {
+struct Sample {
   float height_m;
   float slope_deg;
   float depth_m;  ///< below the mean of the eight points at a radius
@@ -20,7 +20,7 @@ struct Cell {
   bool snowy;
 };
 
-std::vector<Cell> cells_of(const Trial& trial, const Settings& settings, float radius_m) {
+std::vector<Sample> cells_of(const Trial& trial, const Settings& settings, float radius_m) {
   const Scene scene = settings.scene();
   const SnowMap map = map_snow(scene, open_landscape(scene, trial.context), trial.context);
   const auto band = [&](const char* name) {
@@ -31,7 +31,7 @@ std::vector<Cell> cells_of(const Trial& trial, const Settings& settings, float r
   const Raster firn = band("firn");
   const Raster bare_ice = band("bare_ice");
   const int reach = std::max(1, static_cast<int>(std::lround(radius_m / map.grid.cell_m)));
-  std::vector<Cell> cells;
+  std::vector<Sample> cells;
   for (int row = reach; row < map.grid.rows - reach; ++row) {
     for (int column = reach; column < map.grid.columns - reach; ++column) {
       const auto at = [&](int across, int up) { return heights_m.at(column + across, row + up); };
@@ -49,11 +49,11 @@ std::vector<Cell> cells_of(const Trial& trial, const Settings& settings, float r
   return cells;
 }
 
-double snowy_share(const std::vector<Cell>& cells, const char* name,
-                   const std::function<bool(const Cell&)>& chosen) {
+double snowy_share(const std::vector<Sample>& cells, const char* name,
+                   const std::function<bool(const Sample&)>& chosen) {
   const auto count = std::ranges::count_if(cells, chosen);
   const auto snowy =
-      std::ranges::count_if(cells, [&](const Cell& cell) { return cell.snowy && chosen(cell); });
+      std::ranges::count_if(cells, [&](const Sample& cell) { return cell.snowy && chosen(cell); });
   const double share = static_cast<double>(snowy) / static_cast<double>(count);
   fmt::print("  {:<58} {:6.2f}% of {} cells\n", name, 100 * share, count);
   return share;
@@ -61,36 +61,38 @@ double snowy_share(const std::vector<Cell>& cells, const char* name,
 
 bool rainier_in_september(const Trial& trial) {
   fmt::print("Rainier on 15 September, ");
-  const std::vector<Cell> cells = cells_of(
+  const std::vector<Sample> cells = cells_of(
       trial,
       trial.settings(
           {{"dem", "rainier/rainier_30m.tif"}, {"glaciers", "rainier/glaciers.shp"}, {"time", "2020-09-15"}}),
       30);
   const double forest = snowy_share(cells, "valley forest: off ice, below 1,500 m",
-                                    [](const Cell& cell) { return !cell.glacier && cell.height_m < 1500; });
+                                    [](const Sample& cell) { return !cell.glacier && cell.height_m < 1500; });
   const double upper = snowy_share(cells, "glaciers above 3,000 m",
-                                   [](const Cell& cell) { return cell.glacier && cell.height_m > 3000; });
+                                   [](const Sample& cell) { return cell.glacier && cell.height_m > 3000; });
   const double lower = snowy_share(cells, "glaciers below 2,000 m",
-                                   [](const Cell& cell) { return cell.glacier && cell.height_m < 2000; });
-  const double walls = snowy_share(cells, "walls over 45 degrees, outside gullies",
-                                   [](const Cell& cell) { return cell.slope_deg > 45 && cell.depth_m < 2; });
+                                   [](const Sample& cell) { return cell.glacier && cell.height_m < 2000; });
+  const double walls = snowy_share(cells, "walls over 45 degrees, outside gullies", [](const Sample& cell) {
+    return cell.slope_deg > 45 && cell.depth_m < 2;
+  });
   const double gullies = snowy_share(
       cells, "gullies over 2 m deep in such walls, above the snowline",
-      [](const Cell& cell) { return cell.slope_deg > 45 && cell.depth_m >= 2 && cell.height_m > 2600; });
+      [](const Sample& cell) { return cell.slope_deg > 45 && cell.depth_m >= 2 && cell.height_m > 2600; });
   return forest < 0.001 && upper > 0.85 && lower < 0.15 && walls < 0.05 && gullies > 0.25;
 }
 
 /// The snowline is that of the Alps in an ordinary July.
 bool trento_in_summer(const Trial& trial) {
   fmt::print("Trento lidar on 15 July, ");
-  const std::vector<Cell> cells = cells_of(
+  const std::vector<Sample> cells = cells_of(
       trial, trial.settings({{"dem", "lidar/trento_2m.tif"}, {"time", "2020-07-15"}, {"snowline", "2850"}}),
       20);
   const double couloirs =
       snowy_share(cells, "couloirs: over 30 degrees, 3 m below the ground 20 m away",
-                  [](const Cell& cell) { return cell.slope_deg > 30 && cell.depth_m > 3; });
-  const double ribs = snowy_share(cells, "ribs: over 30 degrees, 3 m above it",
-                                  [](const Cell& cell) { return cell.slope_deg > 30 && cell.depth_m < -3; });
+                  [](const Sample& cell) { return cell.slope_deg > 30 && cell.depth_m > 3; });
+  const double ribs = snowy_share(cells, "ribs: over 30 degrees, 3 m above it", [](const Sample& cell) {
+    return cell.slope_deg > 30 && cell.depth_m < -3;
+  });
   return couloirs > 0.2 && ribs < couloirs / 5;
 }
 

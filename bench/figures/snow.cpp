@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "bench/figures/figures.hpp"
-#include "bench/suite/agreement.hpp"
+#include "bench/peers/peers.hpp"
 #include "bench/suite/timing.hpp"
 #include "cuda/core/algorithms.hpp"
 #include "host/camera/view.hpp"
@@ -46,10 +46,7 @@ bool snow_speed(const Trial& trial) {
     prepare_snow(backend, terrain, {}, suns);
     wait_for_kernels(backend);
   });
-  const reference::Land plain(terrain, backend.threads);
-  const double reference_s = median_seconds(1, [&] { reference::prepare_snow(plain, {}, suns); });
-  fmt::print("prepare on Rainier, 2000 x 2000 cells of 10 m: {:.2f} s, reference {:.1f} s, ratio {:.1f}\n",
-             kernel_s, reference_s, reference_s / kernel_s);
+  fmt::print("prepare on Rainier, 2000 x 2000 cells of 10 m: {:.2f} s\n", kernel_s);
   const PreparedSnow winter = prepare_snow(backend, terrain, {}, suns);
   const Buffer<CoverShares> cover(backend, std::vector<CoverShares>(terrain.height_m.size()));
   const Buffer<Sightings> seen(backend, std::vector<Sightings>(cover.size(), {1, 1}));
@@ -61,7 +58,29 @@ bool snow_speed(const Trial& trial) {
                      snowlines_m);
   });
   fmt::print("scoring 100 snowlines there: {:.2f} s, {:.2f} of a prepare\n", sweep_s, sweep_s / kernel_s);
-  return reference_s >= 5 * kernel_s && sweep_s < kernel_s;
+  return kernel_s <= 4 && sweep_s < kernel_s;
+}
+
+bool snow_peers(const Trial& trial) {
+  const Backend& backend = trial.context.backend;
+  const Landscape land =
+      open_landscape(trial.settings({{"dem", "rainier/rainier_30m.tif"}}).scene(), trial.context);
+  const std::vector<Case> cases = grass_cases(backend, land.heights_m({1000, 1000, {-5000, -5000}, 10}));
+  if (cases.empty()) fmt::print("GRASS is not installed\n");
+  bool held = !cases.empty();
+  for (const Case& stage : cases) {
+    Values expected;
+    const double peer_s = time_reference(stage, 1, expected).median_s();
+    const double kernel_s = time_kernel(backend, stage.run_kernel, 1, 5).median_s();
+    const Agreement agreement = stage.judge(stage.kernel_result(), expected);
+    fmt::print(
+        "{} on Rainier, 1000 x 1000 cells of 10 m: {:.0f} ms; {} takes {:.1f} s on {} threads, {:.0f} times "
+        "that; {:.1f}% agree\n",
+        stage.name, 1e3 * kernel_s, stage.peer->name, peer_s, stage.peer->threads, peer_s / kernel_s,
+        100 * agreement.share);
+    held = held && agreement.passed && peer_s >= (stage.name == "horizons" ? 100 : 20) * kernel_s;
+  }
+  return held;
 }
 
 }  // namespace firn::bench

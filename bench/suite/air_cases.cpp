@@ -46,7 +46,8 @@ void add_air_cases(const Shared& p, std::vector<Case>& cases) {
        },
        [p] { return flatten(p->light.multiple.read()); },
        [&, p] { return flatten(reference::multiple_scattering(in.air, in.air_domain, p->backend.threads)); },
-       to_within({.absolute = 1e-4, .relative = 0.05, .share = 0.98})});
+       to_within({.absolute = 1e-4, .relative = 0.05, .share = 0.98}),
+       {1, "skies"}});
   const auto add = [&](const char* name, Rgb AirSample::* first, Rgb AirSample::* second, double relative) {
     const auto parts = [first, second](const std::vector<AirSample>& all) {
       return joined(part_of(all, first), part_of(all, second));
@@ -62,7 +63,8 @@ void add_air_cases(const Shared& p, std::vector<Case>& cases) {
                        return parts(
                            reference::sample_air(in.air, in.air_domain, multiple, lines, p->backend.threads));
                      },
-                     to_within({.absolute = 1e-5, .relative = relative})});
+                     to_within({.absolute = 1e-5, .relative = relative}),
+                     {static_cast<double>(lines.size()), "lines"}});
   };
   add("transmittance", &AirSample::transmittance, &AirSample::sunlight, 0.01);
   add("scattering", &AirSample::single, &AirSample::single, 0.03);

@@ -7,15 +7,33 @@ namespace {
 constexpr Film film{{1.05F, 1, 0.9F}, 1.1F, 1.2F, 1.02F};
 
 Agreement judge_horizons(const Values& kernel, const Values& expected) {
-  const auto in_degrees = [](Values tangents) {
-    for (float& value : tangents) value = std::atan(value) / rad_per_deg;
-    return tangents;
-  };
   // The sweep's lines pass up to half a cell beside a node, which matters where the horizon is the next cell.
-  return compare(in_degrees(kernel), in_degrees(expected), {.absolute = 2, .share = 0.93});
+  return compare_horizons(kernel, expected, {.absolute = 2, .share = 0.93});
 }
 
-void add_view_cases(const Shared& p, std::vector<Case>& cases) {
+void add_horizon_cases(const Shared& p, std::vector<Case>& cases) {
+  constexpr int bearings = 8;
+  const auto all_round = [](const auto& towards) {
+    Values tangents;
+    for (int bearing = 0; bearing < bearings; ++bearing)
+      tangents = joined(std::move(tangents), towards(bearing));
+    return tangents;
+  };
+  const auto swept = std::make_shared<std::array<Buffer<float>, bearings>>();
+  cases.push_back({"horizons",
+                   [p, swept] {
+                     for (float bearing_rad = 0; Buffer<float> & tangents : *swept)
+                       tangents =
+                           horizon_tangents(p->backend, p->rings.terrain,
+                                            std::exchange(bearing_rad, bearing_rad + 2 * pi / bearings));
+                   },
+                   [=] { return all_round([&](int bearing) { return swept->at(bearing).read(); }); },
+                   [=] {
+                     return all_round([&](int bearing) {
+                       return reference::horizon_tangents(p->plain.land, radians(360.0 * bearing / bearings));
+                     });
+                   },
+                   judge_horizons});
   cases.push_back(
       {"shadows",
        [p] {
@@ -23,6 +41,9 @@ void add_view_cases(const Shared& p, std::vector<Case>& cases) {
        },
        [p] { return p->surface.sun_horizon.read(); },
        [p] { return reference::horizon_tangents(p->plain.land, p->in.sun_bearing_rad); }, judge_horizons});
+}
+
+void add_view_cases(const Shared& p, std::vector<Case>& cases) {
   cases.push_back({"cast", [p] { p->distance_m = cast_distances(p->backend, p->rings, p->camera); },
                    [p] { return p->distance_m.read(); },
                    [p] { return reference::march(p->plain, p->in.pose); },
@@ -88,23 +109,47 @@ void add_picture_cases(const Shared& p, std::vector<Case>& cases) {
   // Edges of snow and of shadows move by a fraction of a cell.
   cases.push_back({"end-to-end",
                    [earlier = cases] {
-                     for (const Case& stage : earlier) stage.run_kernel();
+                     for (const Case& stage : earlier) {
+                       if (!stage.is_whole) stage.run_kernel();
+                     }
                    },
-                   pixels, [p] { return picture_from_heights(*p); },
-                   to_within({.absolute = 8, .share = 0.95})});
+                   pixels,
+                   [p] { return picture_from_heights(*p); },
+                   to_within({.absolute = 8, .share = 0.95}),
+                   {},
+                   true});
 }
 
 }  // namespace
+
+void count_in(std::vector<Case>& cases, const Workload& workload) {
+  for (Case& stage : cases) {
+    if (stage.workload.unit.empty()) stage.workload = workload;
+  }
+}
+
+Agreement compare_horizons(const Values& kernel, const Values& expected, Tolerance tolerance) {
+  const auto in_degrees = [](Values tangents) {
+    for (float& value : tangents) value = std::atan(value) / rad_per_deg;
+    return tangents;
+  };
+  return compare(in_degrees(kernel), in_degrees(expected), tolerance);
+}
 
 std::vector<Case> make_cases(const Backend& backend, const Specimen& specimen) {
   const Shared pipeline = std::make_shared<Pipeline>(backend, specimen);
   std::vector<Case> cases;
   add_snow_cases(pipeline, cases);
+  add_horizon_cases(pipeline, cases);
+  count_in(cases, {1.0 * pipeline->rings.terrain.height_m.size(), "cells"});
   add_view_cases(pipeline, cases);
+  const Workload pixels{1.0 * pipeline->camera.pixels(), "pixels"};
+  count_in(cases, pixels);
   add_air_cases(pipeline, cases);
   add_picture_cases(pipeline, cases);
   add_paint_cases(pipeline, cases);
   add_measure_cases(pipeline, cases);
+  count_in(cases, pixels);
   add_fit_cases(backend, specimen, cases);
   return cases;
 }

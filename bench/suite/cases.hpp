@@ -8,6 +8,20 @@
 
 namespace firn::bench {
 
+/// Another program that stands in for the reference, and what its last run cost.
+struct Peer {
+  std::string name;
+  int threads = 1;
+  double seconds = 0;
+  double setup_s = 0;          ///< before its own work: building a tree, or importing the grid
+  std::size_t peak_bytes = 0;  ///< of another process
+};
+
+struct Workload {
+  double items = 0;
+  std::string unit;
+};
+
 struct Case {
   std::string name;
   std::function<void()> run_kernel;
@@ -15,6 +29,9 @@ struct Case {
   /// On the inputs that the kernel had, so that an error shows in the stage that made it.
   std::function<Values()> run_reference;
   std::function<Agreement(const Values& kernel, const Values& reference)> judge;
+  Workload workload{};
+  bool is_whole = false;  ///< it repeats other cases from end to end
+  std::shared_ptr<Peer> peer{};
 };
 
 inline auto to_within(Tolerance tolerance) {
@@ -22,6 +39,12 @@ inline auto to_within(Tolerance tolerance) {
     return compare(kernel, expected, tolerance);
   };
 }
+
+/// Gives a workload to the cases that have none yet.
+void count_in(std::vector<Case>& cases, const Workload& workload);
+
+/// Compares tangents as angles in degrees.
+Agreement compare_horizons(const Values& kernel, const Values& expected, Tolerance tolerance);
 
 /// The last of them finds the specimen's camera from its skyline.
 void add_fit_cases(const Backend& backend, const Specimen& specimen, std::vector<Case>& cases);

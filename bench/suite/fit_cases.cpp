@@ -73,13 +73,15 @@ Values edges_along(const Values& line_px, const Pose& pose) {
   return edges;
 }
 
+/// Their number grows with the picture's pixels.
 std::vector<Aim> aims_all_round(const Camera& camera) {
+  const int pitches = std::max(1, (camera.pixels() + 120'000) / 245'000);
   std::vector<Aim> aims;
   for (int heading = 0; heading < 720; ++heading) {
-    for (int pitch = -5; pitch <= 5; ++pitch) {
+    for (int pitch = -pitches / 2; pitch < pitches - pitches / 2; ++pitch) {
       for (const float zoom : {0.8F, 1.0F, 1.25F}) {
         aims.push_back({0.5F * static_cast<float>(heading) * rad_per_deg,
-                        camera.pitch_rad + static_cast<float>(pitch) * rad_per_deg, 0.03F,
+                        camera.pitch_rad + 0.5F * static_cast<float>(pitch) * rad_per_deg, 0.03F,
                         zoom * camera.rad_per_px});
       }
     }
@@ -124,6 +126,42 @@ struct Fitting {
   }
 };
 
+/// The plain way to score a camera warps a whole panorama, at the 480 px of the study. The two scores differ,
+/// so the result is the heading that wins.
+Case scoring_against_warps(const std::shared_ptr<Fitting>& f) {
+  Pose image = f->truth;
+  image.width = std::min(480, f->truth.width);
+  image.height = std::max(1, f->truth.height * image.width / f->truth.width);
+  const Camera camera(image);
+  const Values edges =
+      edges_along(skyline_px(cast_distances(f->backend, f->rings, camera).read(), image), image);
+  const Pose round{.position_m = image.position_m,
+                   .hfov_deg = 360,
+                   .width = 9 * image.width,
+                   .height = 2 * image.width,
+                   .panorama = true};
+  const int headings = image.width * 3 / 2;
+  std::vector<Aim> aims;
+  for (int step = 0; step < headings; ++step) {
+    aims.push_back({camera.heading_rad + 2 * pi * static_cast<float>(step) / static_cast<float>(headings),
+                    camera.pitch_rad, static_cast<float>(radians(image.roll_deg)), camera.rad_per_px});
+  }
+  const auto winner = [](const Values& scores) {
+    return Values{static_cast<float>(std::ranges::max_element(scores) - scores.begin())};
+  };
+  const auto scores = std::make_shared<Buffer<float>>();
+  return {"fit-scoring",
+          [=, there = Buffer(f->backend, edges), tried = Buffer(f->backend, aims)] {
+            *scores = score_edges(f->backend, f->crests, there, camera, tried, image.width / 3);
+          },
+          [=] { return winner(scores->read()); },
+          [=, round_m = cast_distances(f->backend, f->rings, Camera(round)).read()] {
+            return winner(reference::warp_and_score(round_m, round, edges, image, aims, f->backend.threads));
+          },
+          to_within({}),
+          {1.0 * headings, "cameras"}};
+}
+
 }  // namespace
 
 void add_fit_cases(const Backend& backend, const Specimen& specimen, std::vector<Case>& cases) {
@@ -139,15 +177,21 @@ void add_fit_cases(const Backend& backend, const Specimen& specimen, std::vector
   };
   const auto match = [f] { f->matches = match_patterns(f->backend, f->crests, f->patterns); };
   const auto select = [f] { f->best = largest_values(f->backend, f->matches.scores, shortlist); };
-  cases.push_back({"silhouettes", sweep, [f] { return f->elevations_rad(); },
+  cases.push_back({"silhouettes",
+                   sweep,
+                   [f] { return f->elevations_rad(); },
                    [f] { return reference::crest_elevations_rad(f->plain, f->sweep); },
-                   to_within({.absolute = 5e-5, .share = 0.998})});
+                   to_within({.absolute = 5e-5, .share = 0.998}),
+                   {1.0 * f->sweep.bearings, "bearings"}});
   cases.push_back(
       {"fit-shapes", match, [f] { return f->matches.scores.read(); },
        [f] { return reference::match_patterns(f->crests.read(), f->patterns, f->backend.threads); },
        to_within({.absolute = 5e-3})});
   cases.push_back({"fit-select", select, [f] { return Values(f->best.begin(), f->best.end()); },
                    [f] { return f->sorted_runs(); }, to_within({})});
+  double shapes = 0;
+  for (const Pattern& pattern : f->patterns.patterns) shapes += pattern.steps;
+  count_in(cases, {shapes, "cameras"});
   // In float a column may fall on the next bearing, or just outside the image.
   cases.push_back(
       {"fit-edges",
@@ -157,15 +201,20 @@ void add_fit_cases(const Backend& backend, const Specimen& specimen, std::vector
          return reference::score_edges(f->crests.read(), f->edges.read(), f->truth, f->aims.read(), samples,
                                        f->backend.threads);
        },
-       to_within({.absolute = 1e-3, .share = 0.99})});
+       to_within({.absolute = 1e-3, .share = 0.99}),
+       {1.0 * f->aims.size(), "cameras"}});
+  cases.push_back(scoring_against_warps(f));
   cases.push_back({"fit-end-to-end",
                    [=] {
                      sweep();
                      match();
                      select();
                    },
-                   [f] { return f->errors_deg(); }, [] { return Values{0, 0}; },
-                   to_within({.absolute = 0.5})});
+                   [f] { return f->errors_deg(); },
+                   [] { return Values{0, 0}; },
+                   to_within({.absolute = 0.5}),
+                   {shapes, "cameras"},
+                   true});
 }
 
 }  // namespace firn::bench

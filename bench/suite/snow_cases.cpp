@@ -163,6 +163,18 @@ void add_snow_cases(const Shared& p, std::vector<Case>& cases) {
        [p] { return flatten(on_host(p->prepared.exposure)); },
        [&, p, bearings] { return flatten(reference::expose_to_sky(land, p->in.suns, bearings)); },
        to_within({.absolute = 0.02, .share = 0.97})});
+  const auto winter = std::make_shared<PreparedSnow>();
+  cases.push_back(
+      {"prepare",
+       [&, p, winter] { *winter = prepare_snow(p->backend, terrain, p->in.snow, p->in.suns); },
+       [winter] { return joined(winter->winter.depth_m.read(), winter->exposure.insolation.read()); },
+       [&, p] {
+         const reference::Prepared plain = reference::prepare_snow(land, p->in.snow, p->in.suns);
+         return joined(plain.winter.depth_m, plain.exposure.insolation);
+       },
+       to_within({.absolute = 0.02, .share = 0.97}),
+       {},
+       true});
   add_melt_cases(p, cases);
 }
 

@@ -6,10 +6,10 @@ namespace firn {
 namespace {
 
 // These trade the table's cost against the pixels'. No result depends on them.
-constexpr float pixels_per_wedge = 5;
-constexpr float pixels_per_bin = 1;
-constexpr float shortest_segment_cells = 1;
-constexpr float widths_per_segment = 2;
+constexpr float pixels_per_wedge = 12;
+constexpr float pixels_per_bin = 2;
+constexpr float shortest_segment_cells = 2;
+constexpr float longest_segment_cells = 24;
 constexpr int most_steps = 4096;
 constexpr float widest_step = 0.05F;
 
@@ -39,22 +39,46 @@ Vec2 direction_of(float turn, Vec2 ahead) {
   return direction * (1 / length(direction));
 }
 
-std::vector<Segment> plan_segments(const RingedTerrain& ground, float wedge_rad) {
-  std::vector<Segment> segments;
-  float inner_m = ground.near_m;
-  for (std::size_t ring = 0; ring < ground.outer_m.size(); ++ring) {
-    const float shortest_m = shortest_segment_cells * ground.terrain.grids[ring].cell_m;
-    while (inner_m < ground.outer_m[ring]) {
-      const float length_m = std::max(shortest_m, inner_m * std::max(widths_per_segment * wedge_rad, 1e-4F));
-      const float outer_m = std::min(inner_m + length_m, ground.outer_m[ring]);
-      segments.push_back({inner_m, outer_m, static_cast<int>(ring)});
-      inner_m = outer_m;
+void plan_segments(float near_m, Fan& fan) {
+  float inner_m = near_m;
+  for (int index = 0; Ring & ring : fan.rings) {
+    const float depth_m = ring.outer_m - inner_m;
+    const float length_m = ring.grid.cell_m * std::clamp(ring.outer_m * ring.cells_per_m / fan.turns.per_unit,
+                                                         shortest_segment_cells, longest_segment_cells);
+    const int count = std::clamp(static_cast<int>(std::ceil(depth_m / length_m)), 0, most_steps);
+    ring.segments = {inner_m, static_cast<float>(count) / depth_m, count};
+    ring.first_segment = static_cast<int>(fan.segments.size());
+    for (int step = 1; step <= count; ++step) {
+      const float outer_m = step == count ? ring.outer_m : ring.segments.start_of(step);
+      fan.segments.push_back({std::exchange(inner_m, outer_m), outer_m, index});
+    }
+    ++index;
+  }
+  while (fan.segments.empty() || fan.segments.size() % Fan::segments_per_block != 0)
+    fan.segments.push_back({inner_m, inner_m, static_cast<int>(fan.rings.size()) - 1});
+}
+
+/// Up a column of pixels, rays climb but also drift sideways. This is the least ratio of climb to drift.
+float climb_per_drift(const Camera& camera, const FieldOfView& field) {
+  constexpr int samples = 16;
+  constexpr float margin = 0.8F;  // for what lies between the samples
+  constexpr float steepest_elevation_rad = 1.4F;
+  if (std::max(field.highest_rad, -field.lowest_rad) > steepest_elevation_rad) return -1;
+  const Vec2 step_px =
+      Vec2{static_cast<float>(camera.width), static_cast<float>(camera.height)} * (1.0F / samples);
+  const auto per_level_m = [&](int column, int row) {
+    const Vec3 ray =
+        camera.ray({static_cast<float>(column) * step_px.x, static_cast<float>(row) * step_px.y});
+    return ray * (1 / length(horizontal(ray)));
+  };
+  float least = 100;
+  for (int row = 0; row < samples; ++row) {
+    for (int column = 0; column <= samples; ++column) {
+      const Vec3 change = per_level_m(column, row) - per_level_m(column, row + 1);
+      least = std::min(least, change.z / std::max(1e-12F, length(horizontal(change))));
     }
   }
-  while (segments.empty() || segments.size() % Fan::segments_per_block != 0) {
-    segments.push_back({inner_m, inner_m, static_cast<int>(ground.outer_m.size()) - 1});
-  }
-  return segments;
+  return margin * least;
 }
 
 }  // namespace
@@ -76,8 +100,10 @@ Fan plan_fan(const RingedTerrain& ground, const Camera& camera) {
   Fan fan;
   fan.rings = rings_around(ground, camera.position_m);
   fan.ahead = bearing_vector(camera.heading_rad);
-  fan.turns =
-      steps_over(turn_at(field.left_rad), turn_at(field.right_rad), pixels_per_wedge * camera.rad_per_px);
+  fan.steepest_shared = climb_per_drift(camera, field);
+  // Rays that cannot follow the ones below them need a finer table.
+  const float wedge_px = fan.steepest_shared < 3 ? pixels_per_wedge / 3 : pixels_per_wedge;
+  fan.turns = steps_over(turn_at(field.left_rad), turn_at(field.right_rad), wedge_px * camera.rad_per_px);
   fan.rises =
       steps_over(rise_at(field.lowest_rad), rise_at(field.highest_rad), pixels_per_bin * camera.rad_per_px);
   constexpr float overlap = 1e-6F;  // of neighbouring wedges: more than the rounding of a ray's turn
@@ -86,7 +112,7 @@ Fan plan_fan(const RingedTerrain& ground, const Camera& camera) {
     const Vec2 right = direction_of(fan.turns.start_of(wedge + 1) + overlap, fan.ahead);
     fan.wedges.push_back({left, right, 2 / length(left + right)});
   }
-  fan.segments = plan_segments(ground, 1 / fan.turns.per_unit);
+  plan_segments(ground.near_m, fan);
   return fan;
 }
 

@@ -42,6 +42,8 @@ struct Ring {
   Vec2 camera_cells;
   float cells_per_m;
   float outer_m;
+  Steps segments{};  ///< of a fan, in metres of range
+  int first_segment = 0;
 };
 
 /// The unit vectors along the sides of a wedge. Lengthened by `arc_clearance`, their chord clears the arc.
@@ -57,6 +59,8 @@ struct Fan {
   Vec2 ahead;
   Steps turns;
   Steps rises;
+  /// Over ground that is less steep than this, a pixel's ray passes above the ray of the pixel below it.
+  float steepest_shared = 0;
   std::vector<Wedge> wedges;
   std::vector<Segment> segments;  ///< a whole number of blocks
   std::vector<Ring> rings;

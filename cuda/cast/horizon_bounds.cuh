@@ -8,7 +8,23 @@ namespace firn::FIRN_TARGET {
 
 inline constexpr float below_every_rise = -2;
 
-/// Items are segments within wedges.
+/// The nodes of a grid that a segment of a wedge lies over.
+struct NodeBox {
+  int first;  ///< the index of its lower left node
+  int columns;
+  int rows;
+  int row_length;
+  float step_m;  ///< the most that neighbouring nodes of smooth ground differ by
+  bool clipped;  ///< by the grid's edge
+};
+
+struct Relief {
+  float highest_m = -infinity;
+  bool rough = false;  ///< between two neighbouring nodes it is too steep, or unknown
+};
+
+/// Items are segments within wedges within blocks, so that neighbours read the same ground. The table is
+/// written twice: for all ground, then for rough ground alone.
 struct SegmentBounder {
   View<const float> height_m;
   View<const Ring> rings;
@@ -16,70 +32,67 @@ struct SegmentBounder {
   View<const Segment> segments;
   float camera_height_m;
   float drop_per_m2;
+  float steepest_along_axes;
   View<float> bounds;
 
-  /// The exact maximum over a box, which a bilinear patch takes at a corner of its part of the box.
-  [[nodiscard]] FIRN_KERNEL float highest_of_patches(const Grid& grid, Vec2 low, Vec2 high) const {
-    float highest_m = -infinity;
-    const int last_column = smaller(static_cast<int>(high.x), grid.columns - 2);
-    const int last_row = smaller(static_cast<int>(high.y), grid.rows - 2);
-    for (int row = static_cast<int>(low.y); row <= last_row; ++row) {
-      const float bottom = larger(0.0F, low.y - static_cast<float>(row));
-      const float top = smaller(1.0F, high.y - static_cast<float>(row));
-      for (int column = static_cast<int>(low.x); column <= last_column; ++column) {
-        const float left = larger(0.0F, low.x - static_cast<float>(column));
-        const float right = smaller(1.0F, high.x - static_cast<float>(column));
-        const int index = grid.index(column, row);
-        const Vec2 lower_m{height_m[index], height_m[index + 1]};
-        const Vec2 upper_m{height_m[index + grid.columns], height_m[index + grid.columns + 1]};
-        const Vec2 bottom_m = mix(lower_m, upper_m, bottom);
-        const Vec2 top_m = mix(lower_m, upper_m, top);
-        highest_m = larger(
-            highest_m, larger(larger(mix(bottom_m.x, bottom_m.y, left), mix(bottom_m.x, bottom_m.y, right)),
-                              larger(mix(top_m.x, top_m.y, left), mix(top_m.x, top_m.y, right))));
-      }
-    }
-    return highest_m;
-  }
-
-  /// Cheaper, and nearly as tight for a box of several cells.
-  [[nodiscard]] FIRN_KERNEL float highest_of_nodes(const Grid& grid, Vec2 low, Vec2 high) const {
-    float highest_m = -infinity;
-    const int last_column = smaller(static_cast<int>(high.x) + 1, grid.columns - 1);
-    const int last_row = smaller(static_cast<int>(high.y) + 1, grid.rows - 1);
-    for (int row = static_cast<int>(low.y); row <= last_row; ++row) {
-      float in_row_m = -infinity;
-      for (int column = static_cast<int>(low.x); column <= last_column; ++column) {
-        in_row_m = larger(in_row_m, height_m[grid.index(column, row)]);
-      }
-      highest_m = larger(highest_m, in_row_m);
-    }
-    return highest_m;
-  }
-
-  FIRN_KERNEL void operator()(int item) const {
-    const Wedge wedge = wedges[item / segments.size()];
-    const Segment segment = segments[item % segments.size()];
+  [[nodiscard]] FIRN_KERNEL NodeBox box_of(const Wedge& wedge, const Segment& segment) const {
     const Ring& ring = rings[segment.ring];
+    const Grid& grid = ring.grid;
     const float inner = segment.inner_m * ring.cells_per_m;
     const float outer = segment.outer_m * ring.cells_per_m * wedge.arc_clearance;
     const Vec2 least{smaller(wedge.left.x, wedge.right.x), smaller(wedge.left.y, wedge.right.y)};
     const Vec2 most{larger(wedge.left.x, wedge.right.x), larger(wedge.left.y, wedge.right.y)};
-    const Vec2 low{larger(0.0F, ring.camera_cells.x + smaller(least.x * inner, least.x * outer)),
-                   larger(0.0F, ring.camera_cells.y + smaller(least.y * inner, least.y * outer))};
+    const Vec2 low = ring.camera_cells + Vec2{smaller(least.x * inner, least.x * outer),
+                                              smaller(least.y * inner, least.y * outer)};
     const Vec2 high = ring.camera_cells +
                       Vec2{larger(most.x * inner, most.x * outer), larger(most.y * inner, most.y * outer)};
-    float highest_m = -infinity;
-    if (high.x >= 0 && high.y >= 0 && ring.grid.inset(low) >= 0) {
-      constexpr float small_box_cells = 5;  // width plus height
-      highest_m = high.x - low.x + high.y - low.y < small_box_cells ? highest_of_patches(ring.grid, low, high)
-                                                                    : highest_of_nodes(ring.grid, low, high);
+    const int left = larger(0, floor_to_int(low.x));
+    const int bottom = larger(0, floor_to_int(low.y));
+    const int columns = smaller(floor_to_int(high.x) + 2, grid.columns) - left;
+    const int rows = smaller(floor_to_int(high.y) + 2, grid.rows) - bottom;
+    if (columns < 2 || rows < 2) return {};
+    return {grid.index(left, bottom),
+            columns,
+            rows,
+            grid.columns,
+            steepest_along_axes * grid.cell_m,
+            smaller(grid.inset(low), grid.inset(high)) < 0};
+  }
+
+  [[nodiscard]] FIRN_KERNEL Relief relief_of(const NodeBox& box) const {
+    Relief relief;
+    for (int row = 0; row < box.rows; ++row) {
+      for (int column = 0; column < box.columns; ++column) {
+        const int index = box.first + row * box.row_length + column;
+        const float here_m = height_m[index];
+        relief.highest_m = larger(relief.highest_m, here_m);
+        if (column + 1 < box.columns) relief.rough |= !(fabsf(here_m - height_m[index + 1]) <= box.step_m);
+        if (row > 0) relief.rough |= !(fabsf(here_m - height_m[index - box.row_length]) <= box.step_m);
+      }
     }
+    return relief;
+  }
+
+  FIRN_KERNEL void record(int wedge, int along, Relief relief, bool clipped) const {
     constexpr float rounding_m = 0.01F;
-    const float up_m = highest_m + rounding_m - camera_height_m - square(segment.inner_m) * drop_per_m2;
-    bounds[item] = larger(below_every_rise, rise_of(up_m, up_m > 0 ? segment.inner_m : segment.outer_m));
+    const Segment segment = segments[along];
+    const float up_m =
+        relief.highest_m + rounding_m - camera_height_m - square(segment.inner_m) * drop_per_m2;
+    const float rise = larger(below_every_rise, rise_of(up_m, up_m > 0 ? segment.inner_m : segment.outer_m));
+    bounds[wedge * segments.size() + along] = rise;
+    bounds[(wedges.size() + wedge) * segments.size() + along] =
+        relief.rough || clipped ? rise : below_every_rise;
+  }
+
+  FIRN_KERNEL void operator()(int item) const {
+    const int run = item / Fan::segments_per_block;
+    const int wedge = run % wedges.size();
+    const int along = run / wedges.size() * Fan::segments_per_block + item % Fan::segments_per_block;
+    const NodeBox box = box_of(wedges[wedge], segments[along]);
+    record(wedge, along, relief_of(box), box.clipped);
   }
 };
+FIRN_TWIN(SegmentBounder);
 
 /// Items are blocks of segments.
 struct BlockBounder {
@@ -116,36 +129,25 @@ struct HorizonBounds {
   }
 };
 
-/// For each bin of rise in each wedge, the segment before which its rays meet no ground. Items are wedges
-/// within runs of bins: a run searches the running horizon once, and walks on from there.
+/// For each bin of rise in each wedge, the range before which its rays meet no ground, and beside it the same
+/// for rough ground. Items are wedges of both tables within runs of bins: a higher bin starts no sooner.
 struct StartFinder {
-  static constexpr int bins_per_run = 16;
+  static constexpr int bins_per_run = 64;
 
   HorizonBounds bounds;
-  View<const float> running_horizon;  ///< by blocks
+  View<const Segment> segments;
   int wedges;
   Steps rises;
-  View<int> starts;
+  View<float> starts_m;
 
   FIRN_KERNEL void operator()(int item) const {
-    const int wedge = item % wedges;
-    const int first_bin = item / wedges * bins_per_run;
-    const int blocks = bounds.segments / Fan::segments_per_block;
     constexpr float rounding = 1e-6F;
-    const float lowest_rise = rises.start_of(first_bin) - rounding;
-    int low = 0;
-    for (int high = blocks; low < high;) {
-      const int middle = (low + high) / 2;
-      if (running_horizon[wedge * blocks + middle] < lowest_rise) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    int segment = low * Fan::segments_per_block;
+    const int slot = item % (2 * wedges);
+    const int first_bin = item / (2 * wedges) * bins_per_run;
+    int segment = 0;
     for (int bin = first_bin; bin < smaller(first_bin + bins_per_run, rises.count); ++bin) {
-      segment = bounds.next_reaching(wedge, segment, rises.start_of(bin) - rounding);
-      starts[bin * wedges + wedge] = segment;
+      segment = bounds.next_reaching(slot % 2 * wedges + slot / 2, segment, rises.start_of(bin) - rounding);
+      starts_m[bin * 2 * wedges + slot] = segment < segments.size() ? segments[segment].inner_m : infinity;
     }
   }
 };

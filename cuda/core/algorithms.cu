@@ -1,8 +1,5 @@
 #include <thrust/execution_policy.h>
 #include <thrust/functional.h>
-#include <thrust/iterator/counting_iterator.h>
-#include <thrust/iterator/transform_iterator.h>
-#include <thrust/scan.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
 #include <thrust/transform_reduce.h>
@@ -50,19 +47,6 @@ T* first_of(const Buffer<T>& buffer) {
   return BufferAccess::address(buffer, this_target);
 }
 
-struct RowOf {
-  int row_length;
-  FIRN_SHARED int operator()(int index) const { return index / row_length; }
-};
-
-struct SameRow {
-  FIRN_SHARED bool operator()(int a, int b) const { return a == b; }
-};
-
-struct Larger {
-  FIRN_SHARED float operator()(float a, float b) const { return larger(a, b); }
-};
-
 constexpr float fixed_point_units = 1 << 20;
 
 struct ToFixedPoint {
@@ -90,16 +74,6 @@ struct CensusMerger {
 };
 
 }  // namespace
-
-Buffer<float> running_maximum(const Backend& backend, const Buffer<float>& values, int row_length) {
-  Buffer<float> maxima(backend, values.size());
-  const auto rows = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), RowOf{row_length});
-  with_policy(backend, [&](auto policy) {
-    return thrust::inclusive_scan_by_key(policy, rows, rows + values.size(), first_of(values),
-                                         first_of(maxima), SameRow{}, Larger{});
-  });
-  return maxima;
-}
 
 double exact_sum(const Backend& backend, const Buffer<float>& values) {
   const long long sum = with_policy(backend, [&](auto policy) {

@@ -1,13 +1,10 @@
-// Scans, sorts and reductions. They are gathered here because each file that includes Thrust is slow to
+// Sorts and reductions. They are gathered here because each file that includes Thrust is slow to
 // compile.
 #pragma once
 
 #include "cuda/core/buffer.hpp"
 
 namespace firn {
-
-/// For rows of `row_length` values: the maximum of each value and all before it in its row.
-FIRN_STAGE(running_maximum, Buffer<float>(const Backend&, const Buffer<float>& values, int row_length));
 
 /// The sum of the known values, in fixed point (2⁻²⁰), so that it does not depend on the order of addition.
 FIRN_STAGE(exact_sum, double(const Backend&, const Buffer<float>& values));

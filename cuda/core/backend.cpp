@@ -18,17 +18,19 @@ namespace firn {
 GpuSurvey survey_gpus() {
   GpuSurvey survey;
 #if FIRN_WITH_CUDA
+  int driver_version = 0;
+  cudaDriverGetVersion(&driver_version);
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status != cudaSuccess) {
     // A machine with no driver reports the same error as one whose driver is too old.
-    int driver_version = 0;
-    cudaDriverGetVersion(&driver_version);
     const bool present = status != cudaErrorNoDevice && status != cudaErrorStubLibrary &&
                          (driver_version > 0 || std::filesystem::exists("/dev/nvidia0"));
     if (present) survey.fault = cudaGetErrorString(status);
     return survey;
   }
+  survey.driver =
+      "CUDA " + std::to_string(driver_version / 1000) + "." + std::to_string(driver_version % 1000 / 10);
   for (int device = 0; device < count; ++device) {
     cudaDeviceProp properties{};
     cudaGetDeviceProperties(&properties, device);
@@ -39,6 +41,10 @@ GpuSurvey survey_gpus() {
 #endif
   return survey;
 }
+
+#if !FIRN_WITH_HIGHWAY
+std::string twin_instructions() { return ""; }
+#endif
 
 std::string gpu_memory_shortage(std::size_t bytes, std::size_t free_bytes, std::size_t total_bytes) {
   const auto mebibytes = [](std::size_t count) {
@@ -51,7 +57,9 @@ std::string gpu_memory_shortage(std::size_t bytes, std::size_t free_bytes, std::
 }
 
 Backend cpu_backend(int threads, Schedule schedule) {
-  return {.threads = threads > 0 ? threads : omp_get_max_threads(), .schedule = schedule};
+  return {.threads = threads > 0 ? threads : omp_get_max_threads(),
+          .schedule = schedule,
+          .twins = schedule == Schedule::openmp && !twin_instructions().empty()};
 }
 
 Backend choose_backend(std::string_view name, int threads, int local_rank) {
@@ -97,7 +105,8 @@ void for_ranges(const Backend& backend, int count, const std::function<void(int,
     return;
   }
   constexpr int ranges_per_thread = 32;  // enough to balance a picture that is half sky
-  const int size = std::max(1, count / (backend.threads * ranges_per_thread));
+  const int even = std::max(1, count / (backend.threads * ranges_per_thread));
+  const int size = even > 16 ? even / 16 * 16 : even;  // whole vectors for a twin
 #pragma omp parallel for schedule(dynamic) num_threads(backend.threads)
   for (int begin = 0; begin < count; begin += size) work(begin, std::min(count, begin + size));
 }

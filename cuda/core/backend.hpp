@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -16,23 +17,32 @@ enum class Target : std::uint8_t { cpu, cuda };
 /// How the CPU orders a launch's items. The last two exist to expose kernels that depend on order.
 enum class Schedule : std::uint8_t { openmp, shuffled, plain_threads };
 
+class Meter;
+
 struct Backend {
   Target target = Target::cpu;
   int threads = 1;  ///< of the CPU, which also reads and writes files for a CUDA backend
   Schedule schedule = Schedule::openmp;
   int device = 0;
+  bool twins =
+      false;  ///< whether a functor gives way to its hand-vectorised twin, which has the same results
+  std::shared_ptr<Meter> meter{};
 
   [[nodiscard]] std::string name() const { return target == Target::cuda ? "cuda" : "cpu"; }
 };
 
 struct GpuSurvey {
   std::vector<std::string> devices;  ///< each usable device, in words
+  std::string driver;                ///< the newest CUDA that it runs
   std::string fault;                 ///< why a GPU that is present cannot be used; empty if none is present
 };
 
 inline constexpr bool built_with_cuda = FIRN_WITH_CUDA != 0;
 
 GpuSurvey survey_gpus();
+
+/// The vector instructions that twins use on this processor; empty if it, or this build, has no twins.
+std::string twin_instructions();
 
 /// What to tell a user whose GPU has no room for `bytes` more.
 std::string gpu_memory_shortage(std::size_t bytes, std::size_t free_bytes, std::size_t total_bytes);
@@ -78,5 +88,8 @@ struct Stage<Result(const Backend&, Arguments...)> {
 
 /// Returns when all that was launched has finished. Only timing needs it.
 FIRN_STAGE(wait_for_kernels, void(const Backend&));
+
+/// How long `work` keeps the backend busy. A GPU is timed by events.
+FIRN_STAGE(busy_seconds, double(const Backend&, const std::function<void()>& work));
 
 }  // namespace firn

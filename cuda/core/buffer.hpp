@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cuda/core/backend.hpp"
+#include "cuda/core/meter.hpp"
 
 namespace firn {
 
@@ -70,6 +71,7 @@ struct BufferAccess {
     if (buffer.size_ > 0 && buffer.backend_.target != user) {
       throw std::logic_error("a buffer was passed to a backend other than its own");
     }
+    if (buffer.backend_.meter) buffer.backend_.meter->used(buffer.address());
     return buffer.address();
   }
 };

@@ -3,6 +3,7 @@
 #pragma once
 
 #ifdef __CUDACC__
+#include <nvtx3/nvToolsExt.h>
 #define FIRN_TARGET on_cuda
 #else
 #define FIRN_TARGET on_cpu
@@ -73,15 +74,41 @@ __global__ void __launch_bounds__(threads_per_block, 1)
 }
 #endif
 
+/// Says that cuda/simd/ has a hand-vectorised twin of a functor, which gives the same bits for a range of
+/// items.
+#if FIRN_WITH_HIGHWAY && !defined(__CUDACC__)
+#define FIRN_TWIN(Kernel) void run_twin(const Kernel& kernel, int begin, int end)
+#else
+#define FIRN_TWIN(Kernel) struct Kernel
+#endif
+
 /// Calls `kernel(item)` once for each item in [0, count), in any order and in parallel.
 template <class Kernel>
 void launch(const Backend& backend, [[maybe_unused]] const char* name, int count, const Kernel& kernel) {
   if (count == 0) return;
 #ifdef __CUDACC__
   require_cuda(cudaSetDevice(backend.device), name);
+  nvtxRangePushA(name);
   run_items<<<(count - 1) / threads_per_block + 1, threads_per_block>>>(count, kernel);
+  nvtxRangePop();
   require_cuda(cudaGetLastError(), name);
+  if (backend.meter) {
+    static const int registers = [] {
+      cudaFuncAttributes attributes{};
+      require_cuda(cudaFuncGetAttributes(&attributes, run_items<Kernel>), "describing a kernel");
+      return attributes.numRegs;
+    }();
+    backend.meter->launched(false, registers);
+  }
 #else
+  constexpr bool has_twin = requires { run_twin(kernel, 0, 0); };
+  if (backend.meter) backend.meter->launched(has_twin && backend.twins, 0);
+  if constexpr (has_twin) {
+    if (backend.twins) {
+      for_ranges(backend, count, [&kernel](int begin, int end) { run_twin(kernel, begin, end); });
+      return;
+    }
+  }
   for_ranges(backend, count, [&kernel](int begin, int end) __attribute__((flatten)) {
     const Kernel local = kernel;  // a copy cannot alias the buffers, so its fields stay in registers
     for (int item = begin; item < end; ++item) local(item);

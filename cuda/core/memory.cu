@@ -1,18 +1,39 @@
+// A backend's memory and clock.
 #include <sys/mman.h>
 
+#include <chrono>
 #include <cstring>
 #include <new>
 
 #include "cuda/core/kernel.cuh"
 
 namespace firn::FIRN_TARGET {
+namespace {
 
 #ifdef __CUDACC__
 
-std::shared_ptr<void> allocate_bytes(const Backend& backend, std::size_t bytes) {
+/// Memory comes from the device's pool, because cudaMalloc and cudaFree wait for all earlier kernels and cost
+/// more than most of them. Returns whether there is one.
+bool open_pool(int device) {
+  int supported = 0;
+  require_cuda(cudaDeviceGetAttribute(&supported, cudaDevAttrMemoryPoolsSupported, device),
+               "choosing the device");
+  if (supported == 0) return false;
+  cudaMemPool_t pool = nullptr;
+  std::uint64_t kept_bytes = 1U << 30U;
+  require_cuda(cudaDeviceGetDefaultMemPool(&pool, device), "opening the memory pool");
+  require_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes),
+               "opening the memory pool");
+  return true;
+}
+
+std::shared_ptr<void> allocate(const Backend& backend, std::size_t bytes) {
+  if (bytes == 0) return nullptr;
   require_cuda(cudaSetDevice(backend.device), "choosing the device");
+  const bool pooled = open_pool(backend.device);
   void* memory = nullptr;
-  const cudaError_t status = cudaMalloc(&memory, bytes);
+  const cudaError_t status =
+      pooled ? cudaMallocAsync(&memory, bytes, cudaStreamLegacy) : cudaMalloc(&memory, bytes);
   if (status == cudaErrorMemoryAllocation) {
     cudaGetLastError();  // or the next launch would report it again
     std::size_t free_bytes = 0;
@@ -21,28 +42,30 @@ std::shared_ptr<void> allocate_bytes(const Backend& backend, std::size_t bytes) 
     throw std::runtime_error(gpu_memory_shortage(bytes, free_bytes, total_bytes));
   }
   require_cuda(status, "allocating memory");
-  return {memory, [](void* address) { cudaFree(address); }};
+  return {memory, [pooled, device = backend.device](void* address) {
+            cudaSetDevice(device);
+            pooled ? cudaFreeAsync(address, cudaStreamLegacy) : cudaFree(address);
+          }};
 }
 
-void copy_bytes(const Backend& backend, void* to, const void* from, std::size_t bytes) {
-  if (bytes == 0) return;
-  require_cuda(cudaSetDevice(backend.device), "choosing the device");
-  require_cuda(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "a copy, or a kernel before it");
-}
+struct Event {
+  cudaEvent_t handle = nullptr;
 
-void wait_for_kernels(const Backend& backend) {
-  require_cuda(cudaSetDevice(backend.device), "choosing the device");
-  require_cuda(cudaDeviceSynchronize(), "a kernel");
-}
+  Event() { require_cuda(cudaEventCreate(&handle), "timing"); }
+  ~Event() { cudaEventDestroy(handle); }
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+};
 
 #else
 
-std::shared_ptr<void> allocate_bytes(const Backend& /*backend*/, std::size_t bytes) {
+std::shared_ptr<void> allocate(const Backend& /*backend*/, std::size_t bytes) {
   // Huge pages: with small ones, first touching a picture's buffer costs as much as casting it.
   constexpr std::size_t huge_page_bytes = 2U << 20U;
+  constexpr std::size_t vector_bytes = 64;  // a twin may load this far past the end
   const bool large = bytes >= huge_page_bytes;
-  const std::size_t alignment = large ? huge_page_bytes : 64;
-  const std::size_t padded_bytes = (bytes / alignment + 1) * alignment;
+  const std::size_t alignment = large ? huge_page_bytes : vector_bytes;
+  const std::size_t padded_bytes = ((bytes + vector_bytes) / alignment + 1) * alignment;
   void* memory = std::aligned_alloc(alignment, padded_bytes);
   if (memory == nullptr) throw std::bad_alloc();
   if (large) madvise(memory, padded_bytes, MADV_HUGEPAGE);
@@ -52,12 +75,52 @@ std::shared_ptr<void> allocate_bytes(const Backend& /*backend*/, std::size_t byt
   return {memory, std::free};
 }
 
-void copy_bytes(const Backend& /*backend*/, void* to, const void* from, std::size_t bytes) {
-  if (bytes > 0) std::memcpy(to, from, bytes);
+#endif
+
+}  // namespace
+
+std::shared_ptr<void> allocate_bytes(const Backend& backend, std::size_t bytes) {
+  std::shared_ptr<void> memory = allocate(backend, bytes);
+  if (!backend.meter || !memory) return memory;
+  backend.meter->allocated(memory.get(), bytes);
+  return {memory.get(), [memory, meter = backend.meter](void* address) { meter->freed(address); }};
 }
 
-void wait_for_kernels(const Backend& /*backend*/) {}
-
+void copy_bytes(const Backend& backend, void* to, const void* from, std::size_t bytes) {
+  if (bytes == 0) return;
+  if (backend.meter) backend.meter->copied();
+#ifdef __CUDACC__
+  require_cuda(cudaSetDevice(backend.device), "choosing the device");
+  require_cuda(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "a copy, or a kernel before it");
+#else
+  std::memcpy(to, from, bytes);
 #endif
+}
+
+void wait_for_kernels([[maybe_unused]] const Backend& backend) {
+#ifdef __CUDACC__
+  require_cuda(cudaSetDevice(backend.device), "choosing the device");
+  require_cuda(cudaDeviceSynchronize(), "a kernel");
+#endif
+}
+
+double busy_seconds([[maybe_unused]] const Backend& backend, const std::function<void()>& work) {
+#ifdef __CUDACC__
+  wait_for_kernels(backend);
+  const Event start;
+  const Event stop;
+  require_cuda(cudaEventRecord(start.handle), "timing");
+  work();
+  require_cuda(cudaEventRecord(stop.handle), "timing");
+  require_cuda(cudaEventSynchronize(stop.handle), "a kernel");
+  float milliseconds = 0;
+  require_cuda(cudaEventElapsedTime(&milliseconds, start.handle, stop.handle), "timing");
+  return milliseconds / 1e3;
+#else
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+#endif
+}
 
 }  // namespace firn::FIRN_TARGET

@@ -1,5 +1,5 @@
+#include "cuda/light/exposure_adder.cuh"
 #include "cuda/light/horizon.hpp"
-#include "cuda/light/hull_sweep.cuh"
 
 namespace firn::FIRN_TARGET {
 namespace {
@@ -17,18 +17,15 @@ struct HorizonGatherer {
   }
 };
 
-struct NormalFinder {
+struct GradientFinder {
   Ground ground;
-  View<Vec3> normals;
+  View<Vec2> gradients;
 
   FIRN_KERNEL void operator()(int item) const {
     const Node node(ground.grid, item);
-    normals[item] = normal_of(ground.gradient(node.column, node.row));
+    gradients[item] = ground.gradient(node.column, node.row);
   }
 };
-
-constexpr int elevation_bins = 512;
-constexpr float bins_per_rad = (elevation_bins - 1) / (pi / 2);
 
 /// For each bearing and each height of the horizon, the weighted sum of the directions to the suns above it.
 /// A slope's direct light from that bearing is then one dot product. Flat open ground receives 1 in all.
@@ -50,34 +47,6 @@ std::vector<Vec3> sum_suns_above(const std::vector<SunSample>& suns, int bearing
   return sums;
 }
 
-/// Adds one bearing's sun and sky. With horizon elevation e and the normal n, the sky's share is
-/// n_z cos²e + (n · bearing)(π/2 − e − sin e cos e) (Dozier and Frew 1990).
-struct ExposureAdder {
-  SweptHorizon horizon;
-  View<const Vec3> normals;
-  View<const Vec3> suns_above;
-  View<const Vec3> spring_suns_above;
-  int first_bin;
-  float bearing_share;
-  View<float> insolation;
-  View<float> spring_insolation;
-  View<float> sky_view;
-
-  FIRN_KERNEL void operator()(int item) const {
-    const Node node(horizon.lines.grid, item);
-    const Vec3 normal = normals[item];
-    const float facing = dot(horizontal(normal), horizon.lines.bearing);
-    const float tangent = larger(larger(0.0F, -facing / normal.z), horizon.tangent(node.column, node.row));
-    const float elevation_rad = quick_atan(tangent);
-    const float cosine_squared = 1 / (1 + square(tangent));
-    sky_view[node.index] += bearing_share * (normal.z * cosine_squared +
-                                             facing * (pi / 2 - elevation_rad - tangent * cosine_squared));
-    const int bin = floor_to_int(elevation_rad * bins_per_rad + 0.5F);
-    insolation[node.index] += larger(dot(normal, suns_above[first_bin + bin]), 0.0F);
-    spring_insolation[node.index] += larger(dot(normal, spring_suns_above[first_bin + bin]), 0.0F);
-  }
-};
-
 }  // namespace
 
 Buffer<float> horizon_tangents(const Backend& backend, const Terrain& terrain, float bearing_rad) {
@@ -93,23 +62,26 @@ Buffer<float> horizon_tangents(const Backend& backend, const Terrain& terrain, f
 
 SkyExposure expose_to_sky(const Backend& backend, const Terrain& terrain, const std::vector<SunSample>& suns,
                           int bearings) {
-  const Buffer<Vec3> suns_above(backend, sum_suns_above(suns, bearings));
   std::vector<SunSample> spring_suns = suns;
   std::erase_if(spring_suns, [](const SunSample& sun) { return !sun.in_spring; });
-  const Buffer<Vec3> spring_suns_above(backend, sum_suns_above(spring_suns, bearings));
+  std::vector<SunsAbove> table;
+  const std::vector<Vec3> in_spring = sum_suns_above(spring_suns, bearings);
+  for (const Vec3 season : sum_suns_above(suns, bearings))
+    table.push_back({season, 0, in_spring[table.size()], 0});
+  const Buffer<SunsAbove> suns_above(backend, table);
   const float bearing_share = 1 / static_cast<float>(bearings);
   const auto zeros = [&] { return filled(backend, terrain.height_m.size(), 0.0F); };
   SkyExposure exposure{zeros(), zeros(), zeros()};
   for (int level = 0; level < terrain.grid_table.size(); ++level) {
     const Grid& grid = terrain.grids[level];
-    Buffer<Vec3> normals(backend, grid.size());
-    launch(backend, "normals", grid.size(), NormalFinder{{grid, terrain.height_m}, normals});
+    Buffer<Vec2> gradients(backend, grid.size());
+    launch(backend, "gradients", grid.size(), GradientFinder{{grid, terrain.height_m}, gradients});
     HorizonSweep sweep(backend, terrain, level);
     for (int bearing = 0; bearing < bearings; ++bearing) {
       launch(backend, "add exposure", grid.size(),
-             ExposureAdder{sweep.towards(2 * pi * bearing_share * static_cast<float>(bearing)), normals,
-                           suns_above, spring_suns_above, bearing * elevation_bins, bearing_share,
-                           exposure.insolation, exposure.spring_insolation, exposure.sky_view});
+             ExposureAdder{sweep.towards(2 * pi * bearing_share * static_cast<float>(bearing)), gradients,
+                           suns_above, bearing * elevation_bins, bearing_share, exposure.insolation,
+                           exposure.spring_insolation, exposure.sky_view});
     }
   }
   return exposure;

@@ -45,7 +45,11 @@ struct SweepLines {
   }
 };
 
+/// Items are bundles of neighbouring lines, which advance together so that they share what they read. On a
+/// GPU a warp does that. The stacks are interleaved, so only the first few rows of their memory are ever
+/// touched.
 struct HullSweeper {
+  static constexpr int bundle = this_target == Target::cuda ? 1 : 16;
   static constexpr float lead_in_growth = 1.03F;
   static constexpr int most_lead_in_points = 384;
 
@@ -54,32 +58,42 @@ struct HullSweeper {
   View<const Grid> grids;
   int level;
   View<Vec2> hulls;
+  int stack_stride;
   View<float> line_tangents;
 
+  /// A stack whose top two points are also kept here.
   struct Hull {
     int first;
     int size;
     Vec2 top;
+    Vec2 second;
+    bool entered;
   };
+
+  [[nodiscard]] FIRN_KERNEL Vec2& point_of(const Hull& hull, int place) const {
+    return hulls[hull.first + place * stack_stride];
+  }
 
   /// Adds a point and returns the tangent of its horizon.
   FIRN_KERNEL float add(Hull& hull, float along_m, float ground_m) const {
     const float drop = drop_per_m2(standard_refraction);
     const Vec2 point{along_m, ground_m - square(along_m) * drop};
-    Vec2 to_top = hull.top - point;
-    for (; hull.size > 1; --hull.size) {
-      const Vec2 to_next = hulls[hull.first + hull.size - 2] - point;
-      if (to_next.y * to_top.x > to_top.y * to_next.x) break;
-      to_top = to_next;
+    Vec2 top = hull.top;
+    int size = hull.size;
+    for (Vec2 next = hull.second; size > 1;) {
+      if ((next.y - point.y) * (top.x - point.x) > (top.y - point.y) * (next.x - point.x)) break;
+      top = next;
+      next = point_of(hull, larger(0, --size - 2));
     }
-    const float tangent = hull.size > 0 ? -to_top.y / to_top.x - 2 * drop * along_m : unknown;
-    hulls[hull.first + hull.size++] = point;
-    hull.top = point;
-    return tangent;
+    point_of(hull, size) = hull.top = point;
+    hull.second = top;
+    hull.size = size + 1;
+    return size > 0 ? (top.y - point.y) / (point.x - top.x) - 2 * drop * along_m : unknown;
   }
 
   /// Starts the hull with the coarser grids' ground before the line enters this one, in shrinking steps.
   FIRN_KERNEL void lead_in(Hull& hull, Vec2 entry_cells, float entry_m) const {
+    hull.entered = true;
     if (level + 1 == grids.size()) return;
     const Vec2 entry_position_m = lines.grid.to_metres(entry_cells);
     float before_m = horizon_reach_m;
@@ -94,32 +108,35 @@ struct HullSweeper {
   }
 
   FIRN_KERNEL void operator()(int item) const {
-    const int line = lines.first_line + item;
     const int minor_stride = lines.along_x ? lines.grid.columns : 1;
     const int major_stride = lines.along_x ? 1 : lines.grid.columns;
-    Hull hull{item * (lines.steps + most_lead_in_points), 0, {}};
-    bool entered = false;
+    Hull bundled[bundle];
+    FIRN_UNROLL
+    for (int lane = 0; lane < bundle; ++lane) bundled[lane] = {item * bundle + lane, 0, {}, {}, false};
     for (int step = 0; step < lines.steps; ++step) {
       const float whole_shift = floorf(lines.shift(step));
-      const int minor = line + static_cast<int>(whole_shift);
-      if (minor < -1 || minor >= lines.minor_nodes) continue;
+      const int first_minor = lines.first_line + item * bundle + static_cast<int>(whole_shift);
+      if (first_minor + bundle < 0 || first_minor >= lines.minor_nodes) continue;
       const int major = lines.major_at(step);
+      const int base = lines.grid.first + major * major_stride;
       const float share = lines.shift(step) - whole_shift;
       const float along_m = static_cast<float>(step) * lines.step_m;
-      const int next_minor = share > 0 ? minor + 1 : minor;
-      float tangent = unknown;
-      if (minor >= 0 && next_minor < lines.minor_nodes) {
-        if (!entered) {
+      FIRN_UNROLL
+      for (int lane = 0; lane < bundle; ++lane) {
+        const int minor = first_minor + lane;
+        const int next_minor = share > 0 ? minor + 1 : minor;
+        if (minor < -1 || minor >= lines.minor_nodes) continue;
+        float tangent = unknown;
+        if (minor >= 0 && next_minor < lines.minor_nodes) {
           const Vec2 cells{static_cast<float>(major), static_cast<float>(minor) + share};
-          lead_in(hull, lines.along_x ? cells : Vec2{cells.y, cells.x}, along_m);
-          entered = true;
+          if (!bundled[lane].entered)
+            lead_in(bundled[lane], lines.along_x ? cells : Vec2{cells.y, cells.x}, along_m);
+          const float ground_m =
+              mix(height_m[base + minor * minor_stride], height_m[base + next_minor * minor_stride], share);
+          if (is_known(ground_m)) tangent = add(bundled[lane], along_m, ground_m);
         }
-        const int base = lines.grid.first + major * major_stride;
-        const float ground_m =
-            mix(height_m[base + minor * minor_stride], height_m[base + next_minor * minor_stride], share);
-        if (is_known(ground_m)) tangent = add(hull, along_m, ground_m);
+        line_tangents[lines.slot(major, minor)] = tangent;
       }
-      line_tangents[lines.slot(major, minor)] = tangent;
     }
   }
 };
@@ -148,15 +165,17 @@ class HorizonSweep {
   HorizonSweep(const Backend& backend, const Terrain& terrain, int level)
       : backend_(backend), terrain_(terrain), level_(level) {
     const Grid& grid = terrain.grids[level];
-    const std::size_t most_lines = grid.columns + grid.rows + 1;
-    hulls_ = {backend, most_lines * (larger(grid.columns, grid.rows) + HullSweeper::most_lead_in_points)};
-    line_tangents_ = {backend, grid.size() + most_lines};
+    most_lines_ = 16 * (divide_up(grid.columns + grid.rows + 1, 16) | 1);  // an odd number of cache lines
+    hulls_ = {backend,
+              most_lines_ * std::size_t(larger(grid.columns, grid.rows) + HullSweeper::most_lead_in_points)};
+    line_tangents_ = Buffer<float>(backend, grid.size() + most_lines_);
   }
 
   SweptHorizon towards(float bearing_rad) {
     const SweepLines lines(terrain_.grids[level_], bearing_rad);
-    launch(backend_, "sweep hulls", lines.count,
-           HullSweeper{lines, terrain_.height_m, terrain_.grid_table, level_, hulls_, line_tangents_});
+    launch(backend_, "sweep hulls", divide_up(lines.count, HullSweeper::bundle),
+           HullSweeper{lines, terrain_.height_m, terrain_.grid_table, level_, hulls_, most_lines_,
+                       line_tangents_});
     return {lines, line_tangents_};
   }
 
@@ -164,6 +183,7 @@ class HorizonSweep {
   Backend backend_;
   Terrain terrain_;
   int level_;
+  int most_lines_;
   Buffer<Vec2> hulls_;
   Buffer<float> line_tangents_;
 };

@@ -62,14 +62,15 @@ struct MarginBurier {
     const Node node(ground.grid, item);
     CoverShares shares = cover[node.index];
     float around = 0;
-    for (int point = 0; point < points && shares.ice > 0; ++point) {
-      const Vec2 cells = Vec2{static_cast<float>(node.column), static_cast<float>(node.row)} +
-                         bearing_vector(2 * pi * static_cast<float>(point) / points) * reach_cells;
+    const float melting = shares.ice * smoothstep(100, -350, ground.height_m[node.index] - firn_line_m);
+    Vec2 offset{0, reach_cells};
+    for (int point = 0; point < points && melting > 0; ++point) {
+      const Vec2 cells = Vec2{static_cast<float>(node.column), static_cast<float>(node.row)} + offset;
+      offset = offset * 0.8660254F + Vec2{offset.y, -offset.x} * 0.5F;  // a twelfth of a turn
       const Spot spot = spot_at(ground.grid, cells);
       around += (spot.index < 0 ? 1 : spot.read(cover).ice) / points;
     }
-    const float debris = shares.ice * smoothstep(1, 0.62F, around) *
-                         smoothstep(100, -350, ground.height_m[node.index] - firn_line_m);
+    const float debris = melting * smoothstep(1, 0.62F, around);
     shares.ice -= debris;
     shares.bare += debris;
     buried[node.index] = shares;

@@ -80,7 +80,7 @@ void describe_dem(const Dem& dem, const Context& context, Outcome& outcome) {
       repairs.impossible + repairs.spikes, overview->heights_m.window.step > 1 ? " (in a sample)" : "");
 }
 
-Outcome run(const Job& job) {
+Outcome run_info(const Job& job) {
   // A GPU that cannot be used is described rather than refused, unless it was asked for.
   const Context context =
       job.scene.run.backend == "cuda"
@@ -118,7 +118,7 @@ Command info_command() {
           "Show the version, backends, devices and cache, or what firn makes of terrain files.",
           {"Terrain", run_group},
           "  firn info\n  firn info --dem rainier.tif --dem puget.tif --json\n",
-          run};
+          run_info};
 }
 
 }  // namespace firn::cli

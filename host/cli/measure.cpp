@@ -30,7 +30,7 @@ void write_snow_map(const Path& path, const Raster& map, const Landscape& land, 
                  layout_over(land, box_m, map.grid.cell_m), tags);
 }
 
-Outcome run(const Job& job) {
+Outcome run_measure(const Job& job) {
   if (job.scene.fit.photo.empty())
     throw InputError("there is no photo; give the scene.toml that firn fit wrote, or add --photo");
   const Path folder =
@@ -86,7 +86,7 @@ Command measure_command() {
           "  firn measure fit/scene.toml --out measured\n"
           "  firn measure fit/scene.toml --glaciers glaciers.shp --box \"north face:0.4,0.2,0.5,0.3\"\n"
           "  firn snow measured/scene.toml --observed measured/snow.tif\n",
-          run};
+          run_measure};
 }
 
 }  // namespace firn::cli

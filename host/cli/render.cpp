@@ -38,7 +38,7 @@ std::optional<Photo> paired_photo(Scene scene) {
   return load_photo(scene);
 }
 
-Outcome run(const Job& job) {
+Outcome run_render(const Job& job) {
   const Path out = job.out("render.png");
   require_outputs(job, out);
   const Context context = job.context();
@@ -88,7 +88,7 @@ Command render_command() {
           "  firn render measure/scene.toml --style paint --size 320x214 --scale 3 --pair photo.jpg\n"
           "  firn render scene.toml --style depth --gbuffer bands.tif --out depth.png\n"
           "  firn render --dem alps.tif --at 46.7959,10.7828 --panorama --out panorama.jpg\n",
-          run};
+          run_render};
 }
 
 }  // namespace firn::cli

@@ -40,7 +40,7 @@ Outcome summarise(Json manifest, const Path& folder) {
   return outcome;
 }
 
-Outcome run(const Job& job) {
+Outcome run_sheet(const Job& job) {
   if (job.file.empty())
     throw InputError(fmt::format("there is no sheet file; give one, such as {}",
                                  (configs_folder() / "sheets/demo.toml").string()));
@@ -75,7 +75,7 @@ Command sheet_command() {
           "  firn sheet configs/sheets/demo.toml --out demo-sheet\n"
           "  firn sheet configs/sheets/rainier.toml --dem rainier.tif --dem puget.tif --dry-run\n"
           "  mpirun -n 4 --bind-to none firn sheet configs/sheets/cascades.toml --lights alpenglow\n",
-          run,
+          run_sheet,
           true,
           common_settings};
 }

@@ -23,7 +23,7 @@ void add_scores(const ObservedScores& scores, Outcome& outcome) {
                   scores.model.mcc(), scores.model.iou(), baseline.mcc(), baseline.iou());
 }
 
-Outcome run(const Job& job) {
+Outcome run_snow(const Job& job) {
   const Path out = job.out("snow.tif");
   require_tiff_path(out);
   const Context context = job.context();
@@ -75,7 +75,7 @@ Command snow_command() {
       "  firn snow --dem demo --snowline 2200 --out snow.tif\n"
       "  firn snow --dem rofental.asc --dem-crs EPSG:32632 --wind-from 290 --observed sentinel.tif --json\n"
       "  firn snow --dem rainier.tif --bbox -121.85,46.80,-121.68,46.92 --cell 10 --out summit.tif\n",
-      run};
+      run_snow};
 }
 
 }  // namespace firn::cli

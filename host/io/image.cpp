@@ -22,7 +22,7 @@ bool is_tiff(const Path& path) { return extension_of(path) == ".tif" || extensio
 
 Format format_of(const Path& path, const Tags& tags) {
   const std::string extension = extension_of(path);
-  if (extension == ".png") return {"PNG", {"ZLEVEL=3", "WRITE_METADATA_AS_TEXT=YES"}};
+  if (extension == ".png") return {"PNG", {"ZLEVEL=2", "WRITE_METADATA_AS_TEXT=YES"}};
   if (is_tiff(path)) return {"GTiff", {"COMPRESS=DEFLATE", "PREDICTOR=2", "PHOTOMETRIC=RGB"}};
   if (extension == ".jpg" || extension == ".jpeg") {
     std::string comment = "COMMENT=";
@@ -65,6 +65,7 @@ Dataset as_dataset(const Image& image, const Format& format) {
 }  // namespace
 
 Image enlarged(const Image& image, int scale) {
+  if (scale == 1) return image;
   Image large{image.width * scale, image.height * scale, {}, image.indexed};
   large.pixels.reserve(image.pixels.size() * scale * scale);
   for (int y = 0; y < large.height; ++y) {

@@ -51,8 +51,9 @@ std::string plot_svg(const std::vector<Series>& series, const std::string& x_lab
   if (std::ranges::all_of(series, [](const Series& line) { return line.points.empty(); })) return "";
   const Axis x(series, &Vec2::x, 45, 480);
   const Axis y(series, &Vec2::y, 290, 30);
-  std::string svg = fmt::format(R"(<svg viewBox="0 0 640 340" font-size="13" role="img" aria-label="{}">)",
-                                html_text(y_label + " against " + x_label));
+  std::string svg = fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 340" font-size="13" font-family="sans-serif" role="img" aria-label="{}">)",
+      html_text(y_label + " against " + x_label));
   std::string lattice;
   for (int tick = x.first; tick <= x.last; ++tick) {
     lattice += fmt::format("M{:.1f} {}V{}", x.px(tick * x.step), y.from_px, y.to_px);

@@ -12,7 +12,7 @@ namespace firn {
 namespace {
 
 /// Raise it whenever `prepare_snow` or the encoding changes, so that old entries are not used.
-constexpr int prepared_version = 2;
+constexpr int prepared_version = 3;
 
 template <class T>
 void append(std::string& bytes, const std::vector<T>& items) {

@@ -48,7 +48,8 @@ void Blend::add_beneath(const Raster& layer, float feather_m) {
   const Vec2 offset = grid.to_cells(layer.grid.origin_m);
   const int first_column = floor_to_int(offset.x + 0.5F);
   const int first_row = floor_to_int(offset.y + 0.5F);
-  const std::vector<float> inset = feather_m > 0 ? cells_from_unknown(layer) : std::vector<float>();
+  const bool has_edge = feather_m > 0 && !std::ranges::all_of(layer.values, is_known);
+  const std::vector<float> inset = has_edge ? cells_from_unknown(layer) : std::vector<float>();
   for (int row = std::max(0, first_row); row < std::min(grid.rows, first_row + layer.grid.rows); ++row) {
     for (int column = std::max(0, first_column);
          column < std::min(grid.columns, first_column + layer.grid.columns); ++column) {

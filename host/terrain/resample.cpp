@@ -5,34 +5,56 @@
 namespace firn {
 namespace {
 
-/// Catmull and Rom's spline, from b at 0 to c at 1.
-float spline(float a, float b, float c, float d, float share) {
-  return b +
-         0.5F * share * (c - a + share * (2 * (a - b) - 3 * (b - c) + c - d + share * (3 * (b - c) + d - a)));
+/// The weights of Catmull and Rom's spline through four values, a share of the way from the second to the
+/// third.
+std::array<float, 4> spline_weights(float share) {
+  const float rest = 1 - share;
+  return {-0.5F * share * rest * rest, 1 + share * share * (1.5F * share - 2.5F),
+          1 + rest * rest * (1.5F * rest - 2.5F), -0.5F * share * share * rest};
 }
 
-/// Positions count from the middle of the first pixel.
-float interpolate(const Patch& patch, double x, double y, float nearest) {
-  if (patch.columns < 2 || patch.rows < 2) return nearest;
-  const int column = std::clamp(static_cast<int>(x), 0, patch.columns - 2);
-  const int row = std::clamp(static_cast<int>(y), 0, patch.rows - 2);
-  const auto across = static_cast<float>(x - column);
-  const auto down = static_cast<float>(y - row);
+float spline(const Patch& patch, int column, int row, float across, float down) {
+  const float* line = &patch.values[(row - 1) * patch.columns + column - 1];
+  const float corner = patch.at(column, row);
+  std::array<float, 4> columns{};
+  for (const float weight : spline_weights(down)) {
+    FIRN_LANES
+    for (int along = 0; along < 4; ++along) columns[along] += weight * (line[along] - corner);
+    line += patch.columns;
+  }
+  const std::array<float, 4> weights = spline_weights(across);
+  return corner + ((weights[0] * columns[0] + weights[1] * columns[1]) +
+                   (weights[2] * columns[2] + weights[3] * columns[3]));
+}
+
+/// Positions count from the corner of the first pixel.
+float sample(const Patch& patch, double x, double y, Interpolation method) {
+  if (!(x >= 0 && y >= 0 && x < patch.columns && y < patch.rows)) return unknown;
+  const float nearest = patch.at(static_cast<int>(x), static_cast<int>(y));
+  if (method != Interpolation::cubic || !is_known(nearest) || patch.columns < 2 || patch.rows < 2)
+    return nearest;
+  // A node that rounding has moved off a pixel's middle gets that pixel's own value.
+  constexpr float rounding_px = 1e-3F;
+  const int column = clamped(static_cast<int>(x - 0.5 + rounding_px), 0, patch.columns - 2);
+  const int row = clamped(static_cast<int>(y - 0.5 + rounding_px), 0, patch.rows - 2);
+  const auto snapped = [](float share) {
+    return std::abs(share) < rounding_px ? 0 : std::abs(share - 1) < rounding_px ? 1 : share;
+  };
+  const float across = snapped(static_cast<float>(x - 0.5 - column));
+  const float down = snapped(static_cast<float>(y - 0.5 - row));
+  if (across == 0 && down == 0) return nearest;
+  // A spline would ripple level water beside a shore.
+  const bool level = patch.at(column, row) == patch.at(column + 1, row + 1) &&
+                     patch.at(column + 1, row) == nearest && patch.at(column, row + 1) == nearest &&
+                     patch.at(column, row) == nearest;
+  if (level) return nearest;
+  if (column > 0 && row > 0 && column < patch.columns - 2 && row < patch.rows - 2) {
+    if (const float smooth = spline(patch, column, row, across, down); is_known(smooth)) return smooth;
+  }
   const auto corner = [&](int right, int below) {
     const float value = patch.at(column + right, row + below);
     return is_known(value) ? value : nearest;
   };
-  // A spline would ripple level water beside a shore.
-  const bool level =
-      corner(0, 0) == corner(1, 1) && corner(1, 0) == corner(0, 1) && corner(0, 0) == corner(1, 0);
-  if (!level && column > 0 && row > 0 && column < patch.columns - 2 && row < patch.rows - 2) {
-    const auto along = [&](int line) {
-      return spline(patch.at(column - 1, line), patch.at(column, line), patch.at(column + 1, line),
-                    patch.at(column + 2, line), across);
-    };
-    const float smooth = spline(along(row - 1), along(row), along(row + 1), along(row + 2), down);
-    if (is_known(smooth)) return smooth;
-  }
   return mix(mix(corner(0, 0), corner(1, 0), across), mix(corner(0, 1), corner(1, 1), across), down);
 }
 
@@ -44,23 +66,23 @@ void resample_into(Raster& raster, const Patch& patch, const Placement& placemen
                    int threads) {
   const double columns_per_px = static_cast<double>(patch.columns) / patch.window.columns;
   const double rows_per_px = static_cast<double>(patch.rows) / patch.window.rows;
-  // A node that rounding has moved off a pixel's middle gets that pixel's own value.
-  const auto snapped = [](double position) {
-    const double whole = std::floor(position + 0.5);
-    return std::abs(position - whole) < 1e-3 ? whole : position;
+  const auto in_patch = [&](int column, int row) {
+    const auto [x_px, y_px] = placement.at(column, row);
+    return std::pair{(x_px - patch.window.left) * columns_per_px, (y_px - patch.window.top) * rows_per_px};
   };
-  for_ranges(cpu_backend(threads), raster.grid.rows, [&](int begin, int end) {
+  for_ranges(cpu_backend(threads), raster.grid.rows, [&](int begin, int end) __attribute__((flatten)) {
     for (int row = begin; row < end; ++row) {
-      for (int column = 0; column < raster.grid.columns; ++column) {
-        float& value = raster.at(column, row);
-        if (is_known(value)) continue;
-        const auto [x_px, y_px] = placement.at(column, row);
-        const double x = (x_px - patch.window.left) * columns_per_px;
-        const double y = (y_px - patch.window.top) * rows_per_px;
-        if (!(x >= 0 && y >= 0 && x < patch.columns && y < patch.rows)) continue;
-        value = patch.at(static_cast<int>(x), static_cast<int>(y));
-        if (method == Interpolation::cubic && is_known(value)) {
-          value = interpolate(patch, snapped(x - 0.5), snapped(y - 0.5), value);
+      for (int first = 0; first < raster.grid.columns; first += placement.stride) {
+        // Between two points of its lattice a placement is linear.
+        const int count = std::min(placement.stride, raster.grid.columns - first);
+        const auto [from_x, from_y] = in_patch(first, row);
+        const auto [to_x, to_y] = in_patch(first + count - 1, row);
+        const double per_node = 1.0 / std::max(1, count - 1);
+        for (int node = 0; node < count; ++node) {
+          float& value = raster.at(first + node, row);
+          if (!is_known(value))
+            value = sample(patch, from_x + (to_x - from_x) * per_node * node,
+                           from_y + (to_y - from_y) * per_node * node, method);
         }
       }
     }

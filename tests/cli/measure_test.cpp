@@ -13,7 +13,7 @@ using testing::Contains;
 using testing::Not;
 
 constexpr const char* made_view = "--dem demo --at demo-ridge --look-at demo --hfov 45 --set size=480x320 ";
-constexpr const char* morning = "--time 1872-07-10T09:30-02:00 ";
+constexpr const char* morning_light = "--time 1872-07-10T09:30-02:00 ";
 
 void retouch(const Path& from, const Path& to, const std::function<Rgb(Rgb, int)>& change) {
   Image image = read_photo(from).image;
@@ -90,7 +90,7 @@ class Measuring : public Workspace {
 };
 
 TEST_F(Measuring, RecoversTheSettingsOfARender) {
-  expect_recovery(std::string(made_view) + morning, 2300, 60, -0.6, 1);
+  expect_recovery(std::string(made_view) + morning_light, 2300, 60, -0.6, 1);
   expect_recovery(std::string(made_view) + "--time 2020-09-01T17:00-02:00", 2100, 130, 0, 0.7F);
 }
 
@@ -108,11 +108,11 @@ TEST_F(Measuring, RecoversThemOnRealTerrain) {
 }
 
 TEST_F(Measuring, ADisplayP3CopyMeasuresAsTheOriginal) {
-  succeed(std::string("render --out srgb.png ") + made_view + morning);
+  succeed(std::string("render --out srgb.png ") + made_view + morning_light);
   save_as_display_p3("srgb.png", "p3.png");
   const auto medians = [&](const std::string& photo) {
     std::vector<Lab> colours;
-    const Json found = succeed("measure --photo " + photo + " " + made_view + morning);
+    const Json found = succeed("measure --photo " + photo + " " + made_view + morning_light);
     for (const Json& row : found["classes"]) {
       if (row["photo_pixels"] > 200) colours.push_back({row["photo_L"], row["photo_a"], row["photo_b"]});
     }
@@ -132,7 +132,8 @@ TEST_F(Measuring, ADisplayP3CopyMeasuresAsTheOriginal) {
 }
 
 TEST_F(Measuring, AToneOnAPrintIsNotColourAndItsSunIsFitted) {
-  const Json truth = succeed(std::string("render --snowline 2200 --out photo.png ") + made_view + morning);
+  const Json truth =
+      succeed(std::string("render --snowline 2200 --out photo.png ") + made_view + morning_light);
   retouch("photo.png", "print.jpg",
           [](Rgb colour, int) { return Rgb{1.15F, 0.98F, 0.75F} * (0.85F * luminance(colour)); });
   const Json found = succeed(std::string("measure --photo print.jpg ") + made_view);
@@ -146,18 +147,18 @@ TEST_F(Measuring, AToneOnAPrintIsNotColourAndItsSunIsFitted) {
 }
 
 TEST_F(Measuring, APhotoWithNoSnowFixesNoSnowline) {
-  succeed(std::string("render --snowline 8000 --out photo.png ") + made_view + morning);
-  const Json found = succeed(std::string("measure --photo photo.png ") + made_view + morning);
+  succeed(std::string("render --snowline 8000 --out photo.png ") + made_view + morning_light);
+  const Json found = succeed(std::string("measure --photo photo.png ") + made_view + morning_light);
   EXPECT_THAT(found["undetermined"], Contains("snowline"));
   EXPECT_LT(found["photo_snow_share"], 0.01);
   EXPECT_LT(found["delta_e00"], 2);
 }
 
 TEST_F(Measuring, ItsFilesAreWholeAndFeedTheOtherCommands) {
-  succeed(std::string("render --snowline 2100 --out photo.png ") + made_view + morning);
+  succeed(std::string("render --snowline 2100 --out photo.png ") + made_view + morning_light);
   const Json found =
       succeed(std::string("measure --photo photo.png --box \"=1+1,<b>:0.4,0.4,0.6,0.6\" --box 0,0,0.1,0.1 ") +
-              made_view + morning);
+              made_view + morning_light);
   EXPECT_EQ(found["boxes"][0]["photo_pixels"], 96 * 64);
   EXPECT_EQ(found["boxes"][1]["name"], "box 2");
   EXPECT_EQ(Json::parse(read_file("measure/measure.json"))["classes"], found["classes"]);
@@ -166,7 +167,7 @@ TEST_F(Measuring, ItsFilesAreWholeAndFeedTheOtherCommands) {
   EXPECT_THAT(page, testing::AllOf(HasSubstr("=1+1,&lt;b&gt;"), HasSubstr("<svg"), Not(HasSubstr("href=")),
                                    Not(HasSubstr("http:"))));
   EXPECT_EQ(succeed("render measure/scene.toml")["snowline_m"], found["snowline_m"]);
-  const Json mapped = succeed(std::string("snow --dem demo --observed measure/snow.tif ") + morning);
+  const Json mapped = succeed(std::string("snow --dem demo --observed measure/snow.tif ") + morning_light);
   EXPECT_NEAR(mapped["snowline_m"], 2100, 50);
   EXPECT_GT(mapped["mcc"], 0.75);
 }

@@ -1,6 +1,9 @@
 #include "cuda/cast/cast.hpp"
 
+#include <cstring>
+
 #include "cuda/core/errors.hpp"
+#include "cuda/core/random.hpp"
 #include "tests/cuda/backends.hpp"
 
 namespace firn {
@@ -124,6 +127,66 @@ TEST_P(Cast, IgnoresGroundCloserThanNear) {
   const Pose pose{.position_m = {0, 0, 250}, .width = 1, .height = 1};
   EXPECT_NEAR(cast(backend, walls, pose)[0], 95, 0.01);
   EXPECT_NEAR(cast(backend, walls, pose, 200)[0], 995, 0.01);
+}
+
+/// Needles and holes at random, where a ray that trusted the one below it would pass through them.
+Raster spiky_ground() {
+  return shaped(150, 10, [](Vec2 at) {
+    const float chance = random_unit(floor_to_int(at.x), floor_to_int(at.y), 1);
+    return chance < 0.002F ? unknown : 40 * value_noise(at * 0.005F, 2) + (chance > 0.995F ? 400.0F : 0.0F);
+  });
+}
+
+TEST_P(Cast, APixelHasTheSameHitInAPictureAsAlone) {
+  const RingedTerrain ground{make_terrain(backend, {spiky_ground()}), {4000}};
+  for (const double roll_deg : {0, 4, 25, 180}) {
+    const Pose pose{.position_m = {-1300, -1700, 150},
+                    .heading_deg = 35,
+                    .pitch_deg = -6,
+                    .roll_deg = roll_deg,
+                    .width = 96,
+                    .height = 128};
+    const std::vector<float> whole_m = cast_distances(backend, ground, Camera(pose)).read();
+    int differing = 0;
+    for (int row = 0; row < pose.height; ++row) {
+      Pose line = pose;
+      line.height = 1;
+      line.centre_shift_px.y = 63.5F - static_cast<float>(row);
+      for (int pixel = row * pose.width;
+           const float alone_m : cast_distances(backend, ground, Camera(line)).read()) {
+        const float found_m = whole_m[pixel++];
+        differing += found_m == alone_m || std::abs(found_m - alone_m) < 0.1F ||
+                             (!is_known(found_m) && !is_known(alone_m))
+                         ? 0
+                         : 1;
+      }
+    }
+    EXPECT_LE(differing, 1) << "roll " << roll_deg;
+  }
+}
+
+TEST(Twins, CastTheirFunctorsBitsForAnyCamera) {
+  const Backend twins = cpu_backend(2);
+  if (!twins.twins) GTEST_SKIP() << "this build has no twins";
+  const RingedTerrain ground{
+      make_terrain(twins, {spiky_ground(), shaped(50, 90, [](Vec2 at) { return 0.05F * at.x; })}),
+      {900, 6000},
+      30};
+  for (int draw = 0; draw < 40; ++draw) {
+    const Camera camera({.position_m = {2000 * random_unit(draw, 0, 0) - 1000, -1600, 200},
+                         .heading_deg = 45.0 * (draw % 8),
+                         .pitch_deg = draw % 5 == 0 ? -90 : -10.0,
+                         .roll_deg = draw % 3 * 20.0,
+                         .hfov_deg = 60,
+                         .width = 50 + draw,
+                         .height = 70,
+                         .k1 = draw % 4 == 1 ? -0.05 : 0,
+                         .panorama = draw % 10 == 3});
+    const std::vector<float> twin_m = cast_distances(twins, ground, camera).read();
+    const std::vector<float> functor_m =
+        cast_distances(cpu_backend(1, Schedule::shuffled), ground, camera).read();
+    EXPECT_EQ(std::memcmp(twin_m.data(), functor_m.data(), twin_m.size() * sizeof(float)), 0) << draw;
+  }
 }
 
 TEST(Camera, ProjectsItsOwnRays) {

@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "bench/suite/cases.hpp"
+#include "bench/suite/timing.hpp"
 #include "tests/cuda/backends.hpp"
 
 namespace firn::bench {
@@ -10,6 +10,7 @@ FIRN_TEST_ON_EVERY_BACKEND(Kernels);
 
 TEST_P(Kernels, MatchTheReference) {
   for (const Case& stage : make_cases(backend, made_specimen(300, 150, 100, 1))) {
+    if (stage.name == "prepare") continue;  // end-to-end holds it
     stage.run_kernel();
     const Agreement agreement = stage.judge(stage.kernel_result(), stage.run_reference());
     EXPECT_TRUE(agreement.passed) << stage.name << ": " << agreement.share
@@ -31,6 +32,22 @@ TEST(Results, AreTheSameBitsOnAnyThreadsInAnyOrder) {
           << stage.name << " on " << backend.threads;
     }
   }
+}
+
+TEST(Meter, CountsWhatAStageReadsLeavesAndHolds) {
+  Backend backend = cpu_backend(1);
+  backend.meter = std::make_shared<Meter>();
+  const Buffer<float> distance_m(backend, std::vector<float>(1000, 500));
+  Buffer<Pixel> pixels;
+  const Usage usage =
+      time_kernel(
+          backend, [&] { pixels = encode_srgb(backend, shade_depth(backend, distance_m, 1, 1000)); }, 1, 2)
+          .usage;
+  EXPECT_EQ(usage.launches, 2);
+  EXPECT_EQ(usage.copies, 0);
+  EXPECT_EQ(usage.input_bytes, 4000);
+  EXPECT_EQ(usage.output_bytes, 3000);
+  EXPECT_EQ(usage.peak_bytes, 4000 + 12'000 + 3000);
 }
 
 TEST(Agreement, CatchesAWrongValueAndAMisplacedUnknown) {

@@ -1,0 +1,21 @@
+#include "bench/peers/peers.hpp"
+
+#include "cuda/core/errors.hpp"
+
+namespace firn::bench {
+
+std::vector<Case> peer_cases(const Backend& backend, const Specimen& specimen) {
+  std::vector<Case> cases = grass_cases(backend, specimen.grids.front());
+  if (const auto embree =
+          embree_case(backend, {make_terrain(backend, specimen.grids), specimen.ring_outer_m}, specimen.pose))
+    cases.insert(cases.begin(), *embree);
+  if (cases.empty())
+    throw InputError("there are no peers; install grass-core, or libembree-dev and build again");
+  return cases;
+}
+
+#if !FIRN_WITH_EMBREE
+std::optional<Case> embree_case(const Backend&, const RingedTerrain&, const Pose&) { return std::nullopt; }
+#endif
+
+}  // namespace firn::bench

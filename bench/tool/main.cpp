@@ -1,0 +1,79 @@
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "bench/tool/contest.hpp"
+#include "cuda/core/errors.hpp"
+
+namespace firn::bench {
+namespace {
+
+void deliver(const std::string& text, const std::string& path) {
+  if (path.empty()) {
+    std::cout << text;
+    return;
+  }
+  const std::string partial = path + ".partial";
+  if (!(std::ofstream(partial) << text << std::flush))
+    throw std::runtime_error("could not write " + path + "; check its folder");
+  std::filesystem::rename(partial, path);
+}
+
+int run_bench(const std::vector<std::string>& words) {
+  if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
+    std::cout << usage;
+    return 0;
+  }
+  const Options options = read_options(words);
+  std::vector<Backend> backends{
+      choose_backend(options.backend.empty() ? "auto" : options.backend, options.threads)};
+  const int threads = backends.front().threads;
+  if (options.backend.empty() && backends.front().target == Target::cuda)
+    backends.insert(backends.begin(), cpu_backend(threads));
+  const Specimen specimen = choose_specimen(options, threads);
+  const Grid& grid = specimen.grids.front().grid;
+  Record setting = describe_machine();
+  setting.insert(setting.end(),
+                 {{"terrain", options.grid.empty()
+                                  ? "the made peak"
+                                  : "the file " + std::filesystem::path(options.grid).filename().string()},
+                  {"columns", 1.0 * grid.columns},
+                  {"rows_of_cells", 1.0 * grid.rows},
+                  {"cell_m", double{grid.cell_m}},
+                  {"width", 1.0 * options.width},
+                  {"height", 1.0 * options.height},
+                  {"warmup", 1.0 * options.warmup}});
+
+  std::ostream& table = options.csv == "" || options.json == "" ? std::cerr : std::cout;
+  std::vector<Record> rows;
+  const auto add = [&](const Record& row) {
+    if (rows.empty()) {
+      for (const Field& field : setting) {
+        if (const auto* text = std::get_if<std::string>(&field.value))
+          table << field.name << ": " << *text << "\n";
+      }
+      table << grid.columns << "x" << grid.rows << " cells of " << grid.cell_m << " m, " << options.width
+            << "x" << options.height << " pixels\n\n"
+            << table_heading(row);
+    }
+    table << table_line(rows.emplace_back(row)) << std::flush;
+  };
+  if (options.scaling) run_scaling(options, backends, specimen, add);
+  const bool all_agree = options.scaling || run_contest(options, backends, specimen, add);
+  if (options.csv) deliver(as_csv(setting, rows), *options.csv);
+  if (options.json) deliver(as_json(setting, rows), *options.json);
+  return all_agree || options.peers ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace firn::bench
+
+int main(int argc, char** argv) {
+  try {
+    return firn::bench::run_bench({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::cerr << "firn-bench: " << error.what() << "\n";
+    return dynamic_cast<const firn::InputError*>(&error) != nullptr ? 2 : 1;
+  }
+}

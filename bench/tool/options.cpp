@@ -1,0 +1,135 @@
+#include "bench/tool/options.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <map>
+#include <sstream>
+
+#include "cuda/core/errors.hpp"
+
+namespace firn::bench {
+
+const char* const usage =
+    R"(Times each kernel beside the CPU reference, on every backend present, and compares their results.
+
+Usage: firn-bench [options]
+  --check          compare only: a smaller problem, run once, and the whole pipeline end to end
+  --peers          compare with Embree and GRASS instead of the reference
+  --scaling        compare with a tenth of the problem, and with one thread, instead
+  --no-reference   only time the kernels
+  --kernel NAMES   only these, with commas between: kernels, or main, fit, atmosphere or shading for several
+  --backend NAME   only cpu or cuda
+  --size WxH       of the picture (1920x1280; 480x320 with --check). One number also sets --cells
+  --cells N        nodes along a side of the terrain (1000; 400 with --check), or in a row of --grid
+  --grid FILE      float32 heights in metres instead of the made peak: north row first, NaN for no data
+  --cell M         the spacing of --grid (10)
+  --threads N      of the CPU kernels, the reference and the peers (all cores)
+  --repeat N       timed runs (5). A reference or peer stops repeating after ten seconds
+  --warmup N       untimed runs of each kernel before those (1)
+  --csv [FILE]     write the rows as CSV, to a file or instead of the table
+  --json [FILE]    the same as JSON
+
+The exit code is 1 if any result disagrees with the reference.
+)";
+
+namespace {
+
+template <class Number>
+Number number_between(std::string_view text, const std::string& option, Number least, Number most) {
+  Number value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error == std::errc() && end == text.end() && value >= least && value <= most) return value;
+  std::ostringstream message;
+  message << option << " got '" << text << "'; give a number from " << least << " to " << most;
+  throw InputError(message.str());
+}
+
+std::vector<std::string> kernels_in(const std::string& list) {
+  const std::map<std::string, std::string> groups{
+      {"main", "cast,shadows,horizons,insolation,routing,fit-scoring,air-tables,shade"},
+      {"fit", "silhouettes,fit-shapes,fit-select,fit-edges,fit-scoring"},
+      {"atmosphere", "air-tables,transmittance,scattering,skylight"},
+      {"shading", "gbuffer,shade,develop"}};
+  std::vector<std::string> names;
+  std::istringstream stream(list);
+  for (std::string name; std::getline(stream, name, ',');)
+    std::ranges::copy(groups.contains(name) ? kernels_in(groups.at(name)) : std::vector{name},
+                      std::back_inserter(names));
+  return names;
+}
+
+void read_size(const std::string& text, Options& options) {
+  const std::size_t cross = text.find_first_of("xX");
+  options.width = number_between(text.substr(0, cross), "--size", 1, 8192);
+  if (cross == std::string::npos) options.cells = options.width;
+  options.height = cross == std::string::npos ? std::max(1, options.width * 2 / 3)
+                                              : number_between(text.substr(cross + 1), "--size", 1, 8192);
+}
+
+void read_value(const std::string& name, const std::string& text, Options& options) {
+  const std::map<std::string, int*> counts{{"--cells", &options.cells},
+                                           {"--threads", &options.threads},
+                                           {"--repeat", &options.repeat},
+                                           {"--warmup", &options.warmup}};
+  const std::map<std::string, std::string*> texts{{"--backend", &options.backend}, {"--grid", &options.grid}};
+  if (!counts.contains(name) && !texts.contains(name) && name != "--kernel" && name != "--size" &&
+      name != "--cell")
+    throw InputError("there is no option " + name + "; see --help");
+  if (text.empty()) throw InputError(name + " needs a value; see --help");
+  if (counts.contains(name))
+    *counts.at(name) =
+        number_between(text, name, name == "--warmup" ? 0 : 1, name == "--threads" ? 4096 : 16'000);
+  if (texts.contains(name)) *texts.at(name) = text;
+  if (name == "--kernel") std::ranges::copy(kernels_in(text), std::back_inserter(options.kernels));
+  if (name == "--size") read_size(text, options);
+  if (name == "--cell") options.cell_m = number_between(text, name, 0.001F, 10'000.0F);
+}
+
+void require_consistent(const Options& options) {
+  if (std::ranges::count(std::array{options.check, options.peers, options.scaling, options.no_reference},
+                         true) > 1)
+    throw InputError("give only one of --check, --peers, --scaling and --no-reference");
+  if (options.scaling && !options.grid.empty())
+    throw InputError("--scaling makes its own terrain; leave out --grid");
+  if (options.csv && options.csv == options.json)
+    throw InputError("--csv and --json go to one place; give each a file");
+  for (const std::string& file : {options.csv.value_or(""), options.json.value_or("")}) {
+    if (file.empty()) continue;
+    std::error_code absent;
+    if (std::filesystem::is_directory(file) || !is_directory(std::filesystem::absolute(file).parent_path()) ||
+        std::filesystem::equivalent(file, options.grid, absent))
+      throw InputError("cannot write " + file + "; name a new file in a folder that exists");
+  }
+}
+
+}  // namespace
+
+Options read_options(const std::vector<std::string>& words) {
+  Options options;
+  if (std::ranges::count(words, "--check") > 0)
+    options = {.width = 480, .height = 320, .cells = 400, .repeat = 1, .warmup = 0};
+  const std::map<std::string, bool*> flags{{"--check", &options.check},
+                                           {"--peers", &options.peers},
+                                           {"--scaling", &options.scaling},
+                                           {"--no-reference", &options.no_reference}};
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (flags.contains(*word)) {
+      *flags.at(*word) = true;
+      continue;
+    }
+    const std::size_t equals = word->find('=');
+    const std::string name = word->substr(0, equals);
+    std::string text = equals == std::string::npos ? "" : word->substr(equals + 1);
+    if (text.empty() && word + 1 != words.end() && !word[1].starts_with("--")) text = *++word;
+    if (name == "--csv" || name == "--json") {
+      (name == "--csv" ? options.csv : options.json) = text;
+    } else {
+      read_value(name, text, options);
+    }
+  }
+  require_consistent(options);
+  return options;
+}
+
+}  // namespace firn::bench
