@@ -11,7 +11,8 @@ pkg_check_modules(host_libraries REQUIRED IMPORTED_TARGET GLOBAL libxxhash libex
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER host_sources EXCLUDE REGEX "/host/cli/[^/]*$")
-add_library(firn_host STATIC ${host_sources})
+include(viewer/EmbedPage.cmake)
+add_library(firn_host STATIC ${host_sources} ${page_source})
 target_link_libraries(firn_host PUBLIC firn_options GDAL::GDAL fmt::fmt nlohmann_json::nlohmann_json
                       PRIVATE Eigen3::Eigen tomlplusplus::tomlplusplus PkgConfig::host_libraries)
 

@@ -30,16 +30,6 @@ struct Axis {
   std::vector<Choice> choices;
 };
 
-/// Removes the keys under `prefix`, and returns them without it.
-TextTable take_section(TextTable& table, const std::string& prefix) {
-  TextTable section;
-  std::erase_if(table, [&](const auto& entry) {
-    if (entry.first.starts_with(prefix)) section[entry.first.substr(prefix.size())] = entry.second;
-    return entry.first.starts_with(prefix);
-  });
-  return section;
-}
-
 std::string as_word(const std::string& text) {
   std::string word = lower_case(text.substr(0, 40));
   std::ranges::replace_if(

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "host/io/gdal.hpp"
+#include "host/landform/recipe.hpp"
 
 namespace firn {
 namespace {
@@ -25,7 +26,7 @@ TaskKeys::TaskKeys(const std::string& backend) { add_file("/proc/self/exe", prog
 const std::string& TaskKeys::digest_of(const Option& option, const std::string& path) {
   if (files_.contains(path)) return files_[path];
   Digest digest;
-  if (!option.repeatable) {
+  if (!option.repeatable || is_recipe(path)) {
     add_file(path, digest);
   } else if (!is_source_name(option, path)) {
     // A map may be many files, as a shapefile or a mosaic is.

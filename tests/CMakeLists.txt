@@ -13,7 +13,7 @@ add_executable(firn-tests ${host_tests})
 target_link_libraries(firn-tests PRIVATE firn_cli firn_figures firn_sheets firn_suite firn_host firn_core_checked GTest::gmock_main)
 target_compile_definitions(firn-tests PRIVATE FIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FIRN_PROGRAM="$<TARGET_FILE:firn>")
 target_link_libraries(firn-tests PRIVATE PkgConfig::host_libraries $<TARGET_NAME_IF_EXISTS:PkgConfig::web_server>)
-add_dependencies(firn-tests firn)
+add_dependencies(firn-tests firn firn-bench)
 
 foreach(program firn-kernel-tests firn-tests)
   firn_join_folders(${program})

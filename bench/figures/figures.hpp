@@ -28,6 +28,7 @@ bool snow_peers(const Trial& trial);
 bool observed_dates(const Trial& trial);
 bool observed_holdout(const Trial& trial);
 bool observed_forms(const Trial& trial);
+bool landform_gates(const Trial& trial);
 bool measure_photos(const Trial& trial);
 bool pictures_light(const Trial& trial);
 bool fit_photos(const Trial& trial);

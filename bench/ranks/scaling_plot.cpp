@@ -26,7 +26,7 @@ void plot_scaling(const Path& folder) {
     const auto [fewest, fewest_s] = *seconds.begin();
     Series measured{"measured", "#1f6fb2"};
     Series ideal{"ideal", "#888", true};
-    for (const auto [ranks, taken_s] : seconds) {
+    for (const auto& [ranks, taken_s] : seconds) {
       const double growth = strong ? 1.0 * ranks / fewest : 1;
       measured.points.push_back({static_cast<float>(ranks), static_cast<float>(fewest_s / taken_s)});
       ideal.points.push_back({static_cast<float>(ranks), static_cast<float>(growth)});

@@ -67,6 +67,22 @@ struct Texture {
     return {values, slope};
   }
 
+  /// From above, and for a near wall from the east and the north too.
+  [[nodiscard]] std::pair<Triple, Triple> mottle_on(Triple normal, double height_m) const {
+    const double wall = ramp(0.68, 0.52, normal.z) * std::clamp(3 - footprint_m, 0.0, 1.0);
+    const auto [values, slope] = mottle();
+    if (wall == 0) return {values, slope};
+    const double east = ramp(0.35, 0.65, normal.x * normal.x / (1 - normal.z * normal.z));
+    const auto [east_values, east_slope] =
+        Texture{{at_m.y, height_m, 0}, footprint_m, detail_m, seed}.mottle();
+    const auto [north_values, north_slope] =
+        Texture{{at_m.x, height_m, 0}, footprint_m, detail_m, seed}.mottle();
+    return {blend(values, blend(north_values, east_values, east), wall),
+            blend(slope,
+                  blend(north_slope, {east_slope.y, east_slope.x, 0}, east) * (1 / std::max(0.4, normal.z)),
+                  wall)};
+  }
+
   [[nodiscard]] Triple stripes(Triple across, double wavelength_m, int which) const {
     const Triple at = at_m * (1 / (1.6 * wavelength_m));
     return eased(at.x, at.y, [&](double column, double row) {
@@ -110,7 +126,7 @@ struct Texture {
 void find_materials(const Sample& at, const Texture& texture, double snowline_m, Patch& spot) {
   const Triple normal = at.normal();
   const Triple gradient(-normal.x / normal.z, -normal.y / normal.z, 0);
-  const auto [noise, rough] = texture.mottle();
+  const auto [noise, rough] = texture.mottle_on(normal, at[Band::height_m]);
   const double edges = noise.x;
   const double tone = noise.y;
   const double softness = 0.5 - 0.44 * std::min(1.0, texture.detail_m / 12 / texture.footprint_m);

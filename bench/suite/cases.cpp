@@ -151,6 +151,7 @@ std::vector<Case> make_cases(const Backend& backend, const Specimen& specimen) {
   add_measure_cases(pipeline, cases);
   count_in(cases, pixels);
   add_fit_cases(backend, specimen, cases);
+  add_erosion_cases(backend, specimen, cases);
   return cases;
 }
 

@@ -49,6 +49,8 @@ Agreement compare_horizons(const Values& kernel, const Values& expected, Toleran
 /// The last of them finds the specimen's camera from its skyline.
 void add_fit_cases(const Backend& backend, const Specimen& specimen, std::vector<Case>& cases);
 
+void add_erosion_cases(const Backend& backend, const Specimen& specimen, std::vector<Case>& cases);
+
 /// The cases in the order of the pipeline: each kernel must have run once before the next one does. The case
 /// end-to-end compares the finished picture with one that the reference made from the heights alone.
 std::vector<Case> make_cases(const Backend& backend, const Specimen& specimen);

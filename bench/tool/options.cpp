@@ -18,7 +18,7 @@ Usage: firn-bench [options]
   --peers          compare with Embree and GRASS instead of the reference
   --scaling        compare with a tenth of the problem, and with one thread, instead
   --no-reference   only time the kernels
-  --kernel NAMES   only these, with commas between: kernels, or main, fit, atmosphere or shading for several
+  --kernel NAMES   only these, with commas between: kernels, or main, fit, atmosphere, shading or erosion
   --backend NAME   only cpu or cuda
   --size WxH       of the picture (1920x1280; 480x320 with --check). One number also sets --cells
   --cells N        nodes along a side of the terrain (1000; 400 with --check), or in a row of --grid
@@ -50,6 +50,7 @@ std::vector<std::string> kernels_in(const std::string& list) {
       {"main", "cast,shadows,horizons,insolation,routing,fit-scoring,air-tables,shade"},
       {"fit", "silhouettes,fit-shapes,fit-select,fit-edges,fit-scoring"},
       {"atmosphere", "air-tables,transmittance,scattering,skylight"},
+      {"erosion", "roughen,thermal,droplets,materials"},
       {"shading", "gbuffer,shade,develop"}};
   std::vector<std::string> names;
   std::istringstream stream(list);

@@ -31,6 +31,7 @@ struct GBuffer {
   Camera camera;
   float refraction;
   Buffer<float> bands;  ///< one whole image after another
+  Buffer<Rgb> tint{};   ///< of the ground's albedo, where there is near-field detail; or empty
 
   [[nodiscard]] std::vector<float> read(Band band) const {
     return bands.read(static_cast<int>(band) * camera.pixels(), camera.pixels());

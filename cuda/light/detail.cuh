@@ -60,6 +60,26 @@ FIRN_KERNEL Mottle mottle_at(Vec2 position_m, float detail_m, float footprint_m,
   return sum;
 }
 
+/// Seen close up, a pattern laid from above would be stretched down a wall, so walls get theirs from the
+/// sides.
+FIRN_KERNEL Mottle mottle_on(Vec3 position_m, Vec3 normal, float detail_m, float footprint_m, int seed) {
+  Mottle sum = mottle_at(horizontal(position_m), detail_m, footprint_m, seed);
+  const float wall = smoothstep(0.68F, 0.52F, normal.z) * saturate(3 - footprint_m);
+  if (wall == 0) return sum;
+  const float east = smoothstep(0.35F, 0.65F, square(normal.x) / (square(normal.x) + square(normal.y)));
+  sum = {sum.edges * (1 - wall), sum.tone * (1 - wall), sum.slope * (1 - wall)};
+  for (int side = 0; side < 2; ++side) {
+    const float weight = wall * (side == 0 ? east : 1 - east);
+    if (weight == 0) continue;
+    const Mottle face =
+        mottle_at({side == 0 ? position_m.y : position_m.x, position_m.z}, detail_m, footprint_m, seed);
+    const Vec2 slope = side == 0 ? Vec2{face.slope.y, face.slope.x} : face.slope;
+    sum = {sum.edges + weight * face.edges, sum.tone + weight * face.tone,
+           sum.slope + slope * (weight / larger(0.4F, normal.z))};
+  }
+  return sum;
+}
+
 /// Triangle waves across a direction, as a height in [−1, 1] and a slope. Each point of a lattice has its own
 /// phase and acts only nearby, so the waves can turn with the ground.
 FIRN_KERNEL Vec2 stripes_at(Vec2 position_m, Vec2 across, float wavelength_m, int seed) {

@@ -23,6 +23,7 @@ struct Facet {
 
 struct Explainer {
   GBufferView<const float> gbuffer;
+  View<const Rgb> tint;
   Camera camera;
   Air air;
   Materials materials;
@@ -34,6 +35,7 @@ struct Explainer {
 
   Explainer(const GBuffer& source, const Daylight& light, const Materials& given)
       : gbuffer{source.bands, source.camera.pixels()},
+        tint(source.tint),
         camera(source.camera),
         air(light),
         materials(given),
@@ -91,7 +93,8 @@ struct Explainer {
     const Vec2 position_m = horizontal(camera.position_m + direction * distance_m);
     const float footprint_m =
         brush * distance_m * camera.rad_per_px / sqrtf(larger(0.15F, fabsf(dot(normal, direction))));
-    const Mottle mottle = mottle_at(position_m, materials.detail_m, footprint_m, 16 * materials.seed);
+    const Mottle mottle = mottle_on({position_m.x, position_m.y, gbuffer.at(Band::height_m, pixel)}, normal,
+                                    materials.detail_m, footprint_m, 16 * materials.seed);
     const float softness = mix(0.5F, 0.06F, saturate(materials.detail_m / (12 * footprint_m)));
 
     const float ice_share = gbuffer.at(Band::ice, pixel);
@@ -128,7 +131,9 @@ struct Explainer {
     const float clean_ice =
         1 + 0.45F * smoothstep(-450, 0, gbuffer.at(Band::height_m, pixel) - materials.snowline_m);
     const float old_snow = mix(0.82F, 1.0F, smoothstep(0.4F, 1, cover + 0.15F * mottle.tone));
-    const float roughness = (1 - 0.8F * snow) * (land * mix(0.6F, 1.3F, cliff) + 1.6F * forest + 0.2F * ice);
+    const float mown = tint.size() > 0 ? mix(0.3F, 1.0F, bare) : 1;  // turf that has blades needs few bumps
+    const float roughness =
+        (1 - 0.8F * snow) * (land * mix(0.6F, 1.3F, cliff) * mown + 1.6F * forest + 0.2F * ice);
     const Vec2 bump =
         mottle.slope * roughness + ribs.slope * (steep * mix(0.25F, 0.45F, cliff) * (1 - 0.6F * snow));
     return {
@@ -161,8 +166,10 @@ struct Explainer {
                         mix(0.1F, 0.75F, gbuffer.at(Band::snow_cover, pixel));
     const Rgb ambient = sample.skylight * (smaller(1.0F, sky_view / open_view) * (1 + 0.2F * facet.relief)) +
                         bounced * (1 - sky_view);
-    look.beam = sample.sunlight * sample.transmittance;
-    look.ambient = ambient * sample.transmittance;
+    const Rgb kept =
+        tint.size() > 0 ? sample.transmittance * mix(tint[pixel], grey(1), look.snow) : sample.transmittance;
+    look.beam = sample.sunlight * kept;
+    look.ambient = ambient * kept;
     look.glow = sample.glow;
     look.opacity = 1 - sample.transmittance.y;
     if (look.share(Material::water) == 0) return;

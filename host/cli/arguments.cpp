@@ -5,6 +5,7 @@
 
 #include "cuda/core/errors.hpp"
 #include "host/io/text.hpp"
+#include "host/landform/recipe.hpp"
 
 namespace firn::cli {
 namespace {
@@ -12,7 +13,9 @@ namespace {
 std::string flag_of(const Option& option) { return replaced(option.key, "_", "-"); }
 
 bool has_flag(const Command& command, const Option& option) {
-  return std::ranges::count(command.groups, option.group) > 0;
+  if (std::ranges::count(command.extra_keys, option.key) > 0) return true;
+  return std::ranges::count(command.groups, option.group) >
+         std::ranges::count(command.unused_keys, option.key);
 }
 
 cxxopts::Options parser_for(const Command& command) {
@@ -21,10 +24,12 @@ cxxopts::Options parser_for(const Command& command) {
   for (const Option& option : all_options()) {
     if (!has_flag(command, option)) continue;
     const std::string help = option.help + (option.fallback.empty() ? "" : " (" + option.fallback + ")");
+    const std::string& group =
+        std::ranges::count(command.groups, option.group) > 0 ? option.group : command.groups.front();
     if (option.kind == Option::Kind::flag) {
-      parser.add_options(option.group)(flag_of(option), help);
+      parser.add_options(group)(flag_of(option), help);
     } else {
-      parser.add_options(option.group)(flag_of(option), help, cxxopts::value<std::string>(), option.form);
+      parser.add_options(group)(flag_of(option), help, cxxopts::value<std::string>(), option.form);
     }
   }
   parser.add_options(run_group)("set", "any setting; `firn help settings` lists them",
@@ -83,7 +88,7 @@ std::string settings_reference() {
   std::string page =
       "# Settings\n\nThis page is the output of `firn help settings`. Each key can stand in a scene file or "
       "follow `--set`.\n"
-      "All but the network's and the model's are also flags, with hyphens for underscores.\n";
+      "All but the network's, the recipe's and the model's are also flags, with hyphens for underscores.\n";
   std::string group;
   for (const Option& option : all_options()) {
     if (option.group != group)
@@ -94,7 +99,7 @@ std::string settings_reference() {
                         option.form.empty() ? "true or false" : option.form,
                         option.repeatable ? ", or a list" : "", option.fallback, option.help);
   }
-  return page;
+  return page + feature_reference();
 }
 
 }  // namespace firn::cli

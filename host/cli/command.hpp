@@ -43,6 +43,8 @@ struct Command {
   Outcome (*run)(const Job&);
   bool uses_queue = false;  ///< it joins the other ranks, and stops cleanly at a signal
   Settings (*read_file)(const Path&) = Settings::from_file;
+  std::vector<std::string> extra_keys{};   ///< that it has flags for, from other groups
+  std::vector<std::string> unused_keys{};  ///< of its groups, which it has none for
 };
 
 Command render_command();
@@ -51,6 +53,8 @@ Command fit_command();
 Command possearch_command();
 Command measure_command();
 Command sheet_command();
+Command landform_command();
+Command viewer_command();
 Command fetch_command();
 Command prune_command();
 Command info_command();

@@ -65,6 +65,15 @@ TextTable read_toml(const Path& path, int newest_version) {
   return flat;
 }
 
+TextTable take_section(TextTable& table, const std::string& prefix) {
+  TextTable section;
+  std::erase_if(table, [&](const auto& entry) {
+    if (entry.first.starts_with(prefix)) section[entry.first.substr(prefix.size())] = entry.second;
+    return entry.first.starts_with(prefix);
+  });
+  return section;
+}
+
 std::string toml_string(const std::string& text) {
   const toml::value<std::string> value(text);
   std::ostringstream stream;

@@ -17,6 +17,9 @@ std::string canonical_key(std::string_view key);
 /// Takes out the key `version`, and refuses a file whose version is past `newest_version`.
 TextTable read_toml(const Path& path, int newest_version);
 
+/// Removes the keys under `prefix`, and returns them without it.
+TextTable take_section(TextTable& table, const std::string& prefix);
+
 /// Any text as a TOML string.
 std::string toml_string(const std::string& text);
 

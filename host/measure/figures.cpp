@@ -9,15 +9,15 @@ namespace {
 
 constexpr int fewest_pixels = 20;
 
-using Choice = std::function<bool(const Classified&, std::size_t pixel)>;
+using Choice = std::function<bool(const ClassifiedPixels&, std::size_t pixel)>;
 
 Choice of_class(std::string_view start) {
-  return [start](const Classified& picture, std::size_t pixel) {
+  return [start](const ClassifiedPixels& picture, std::size_t pixel) {
     return picture.classes[pixel] != nullptr && std::string_view(picture.classes[pixel]).starts_with(start);
   };
 }
 
-std::vector<float> channel_of(const Classified& picture, float Lab::* channel, const Choice& chosen) {
+std::vector<float> channel_of(const ClassifiedPixels& picture, float Lab::* channel, const Choice& chosen) {
   std::vector<float> values;
   for (std::size_t pixel = 0; pixel < picture.colours.size(); ++pixel) {
     if (chosen(picture, pixel)) values.push_back(picture.colours[pixel].*channel);
@@ -63,7 +63,7 @@ Json haze_rows(const Measurement& measurement) {
     const Choice in_class = of_class(name);
     for (int step = 0; step < steps; ++step) {
       const float middle_km = shortest_km + (static_cast<float>(step) + 0.5F) * step_km;
-      const Choice chosen = [&](const Classified& picture, std::size_t pixel) {
+      const Choice chosen = [&](const ClassifiedPixels& picture, std::size_t pixel) {
         return 2 * std::abs(path_km[pixel] - middle_km) <= step_km && in_class(picture, pixel);
       };
       const std::vector<float> seen = channel_of(measurement.photo, &Lab::x, chosen);
@@ -146,8 +146,9 @@ Json describe_measurement(const Measurement& measurement) {
        {"haze", haze_rows(measurement)},
        {"snowlines", snowline_rows(measurement)}});
   for (const BoxPixels& box : measurement.boxes)
-    json["boxes"].push_back(colour_row(
-        measurement, box.name, [&](const Classified&, std::size_t pixel) { return box.inside[pixel] > 0; }));
+    json["boxes"].push_back(
+        colour_row(measurement, box.name,
+                   [&](const ClassifiedPixels&, std::size_t pixel) { return box.inside[pixel] > 0; }));
   return json;
 }
 

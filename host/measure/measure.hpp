@@ -8,7 +8,7 @@
 namespace firn {
 
 /// Of one picture's pixels. Each is a class's name, or null where the pixel is not measured.
-struct Classified {
+struct ClassifiedPixels {
   std::vector<Lab> colours;
   std::vector<const char*> classes;
 };
@@ -22,8 +22,8 @@ struct Measurement {
   Calibration calibration;
   bool monochrome = false;
   std::string colour_profile;
-  Classified photo;
-  Classified render;
+  ClassifiedPixels photo;
+  ClassifiedPixels render;
   std::vector<float> haze_path_km;  ///< for each pixel: the sea-level length that holds as much aerosol
   std::vector<BoxPixels> boxes;
   Confusion snow;  ///< the model's against the photo's

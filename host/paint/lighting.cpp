@@ -76,6 +76,15 @@ Materials scene_materials(const Scene& scene, const Landscape& land, double snow
   return materials;
 }
 
+std::optional<NearField> near_field(const Scene& scene, Site& site, const Context& context) {
+  const Terrain& terrain = site.ground(scene, context).terrain;
+  const std::vector<GroundDetail> detail = site.land().mapped_detail(terrain.grids.front());
+  if (detail.empty()) return std::nullopt;
+  NearField near{terrain.grids.front(), terrain.height_m, {context.backend, detail}, scene.materials.seed};
+  place_boulders(context.backend, near);
+  return near;
+}
+
 RingedTerrain view_rings(const Scene& scene, Site& site, const Camera& camera, const Context& context) {
   RingedTerrain rings =
       context.timed("load", [&] { return load_rings(site.land(), camera, scene.reach, context); });

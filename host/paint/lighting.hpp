@@ -1,6 +1,7 @@
 // A landscape under one season and one sun.
 #pragma once
 
+#include "cuda/light/near_field.hpp"
 #include "host/camera/view.hpp"
 #include "host/snow/winter.hpp"
 
@@ -45,6 +46,9 @@ Daylight scene_daylight(const Scene& scene, const Groundwork& ground, const View
 
 /// With detail from the finest DEM's cells down.
 Materials scene_materials(const Scene& scene, const Landscape& land, double snowline_m);
+
+/// On the finest grid, if the scene has a detail map.
+std::optional<NearField> near_field(const Scene& scene, Site& site, const Context& context);
 
 /// The ground that a camera's rays are cast on, with the scene's canopy.
 RingedTerrain view_rings(const Scene& scene, Site& site, const Camera& camera, const Context& context);

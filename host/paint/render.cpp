@@ -50,13 +50,17 @@ struct Painter {
   Surface surface{};
   Daylight light{};
   Materials materials{};
+  std::optional<NearField> near{};
 
   [[nodiscard]] Buffer<float> cast(const Camera& camera) const {
     return context.timed("cast", [&] { return cast_distances(context.backend, rings, camera); });
   }
   [[nodiscard]] GBuffer fill(const Camera& camera, const Buffer<float>& distance_m) const {
-    return context.timed("gbuffer",
-                         [&] { return fill_gbuffer(context.backend, rings, camera, distance_m, surface); });
+    return context.timed("gbuffer", [&] {
+      GBuffer gbuffer = fill_gbuffer(context.backend, rings, camera, distance_m, surface);
+      if (near) dress_ground(context.backend, *near, surface.sun, gbuffer);
+      return gbuffer;
+    });
   }
   [[nodiscard]] Buffer<Rgb> shade(const Camera& camera, const Buffer<float>& distance_m) const {
     const Backend& backend = context.backend;
@@ -200,6 +204,7 @@ Rendering render_view(const Scene& scene, Site& site, const View& view, const Co
     painter.surface = lit_surface(scene, site, view, *result.conditions, context);
     painter.light = context.timed(
         "air", [&] { return scene_daylight(scene, ground, view, result.conditions->sun, context.backend); });
+    painter.near = near_field(scene, site, context);
     painter.materials = scene_materials(scene, site.land(), result.conditions->snowline_m);
   } else if (needs_ground(scene.picture)) {
     painter.surface = bare_surface(site.ground(scene, context), context.backend);

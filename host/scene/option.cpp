@@ -10,7 +10,9 @@ namespace firn {
 using Kind = Option::Kind;
 using Text = const std::string&;
 
-bool Option::has_flag() const { return group != model_group && group != network_group; }
+bool Option::has_flag() const {
+  return group != model_group && group != network_group && group != recipe_group;
+}
 
 bool Option::shapes_result() const {
   return group != run_group && group != network_group && key != "keep" && key != "gbuffer" &&
@@ -59,6 +61,15 @@ void OptionTable::paths(Text key, Text help, std::vector<std::string>& field) {
 
 void OptionTable::place(Text key, Text help, std::optional<Place>& field) {
   add(key, "LAT,LON[,ALT]", help, [&field](Text text) { field = parse_place(text); }).is_place = true;
+}
+
+void OptionTable::pair(Text key, Text form, Text help, Vec2& field, Interval allowed) {
+  add(key, form, help, [&field, allowed, form](Text text) {
+    const std::vector<std::string> parts = split(text, ",");
+    if (parts.size() > 2 || (parts.size() == 1 && form == "X,Y")) throw InputError("write it as " + form);
+    field = {static_cast<float>(parse_number(parts.front(), allowed.low, allowed.high)),
+             static_cast<float>(parse_number(parts.back(), allowed.low, allowed.high))};
+  });
 }
 
 void OptionTable::colour(Text key, Text help, Rgb& field, Interval allowed) {

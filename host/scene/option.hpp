@@ -27,6 +27,7 @@ struct Option {
 
 inline constexpr const char* model_group = "Model";
 inline constexpr const char* network_group = "Network";
+inline constexpr const char* recipe_group = "Recipe";
 inline constexpr const char* run_group = "Run";
 inline constexpr const char* sheet_group = "Sheet";
 
@@ -53,6 +54,8 @@ class OptionTable {
   void path(const std::string& key, const std::string& form, const std::string& help, std::string& field);
   void paths(const std::string& key, const std::string& help, std::vector<std::string>& field);
   void place(const std::string& key, const std::string& help, std::optional<Place>& field);
+  void pair(const std::string& key, const std::string& form, const std::string& help, Vec2& field,
+            Interval allowed);
   void colour(const std::string& key, const std::string& help, Rgb& field, Interval allowed);
 
   [[nodiscard]] std::vector<Option> options() && { return std::move(options_); }
@@ -63,5 +66,6 @@ class OptionTable {
 };
 
 void add_model_options(OptionTable& table, Scene& scene);
+void add_landform_options(OptionTable& table, LandformSettings& land);
 
 }  // namespace firn

@@ -117,10 +117,11 @@ void add_run(OptionTable& table, RunSettings& run) {
 void add_terrain(OptionTable& table, Scene& scene) {
   TerrainSources& terrain = scene.terrain;
   table.begin_group("Terrain");
-  table.paths("dem",
-              "heights in any GDAL format, or 3dep, 3dep-lidar, copernicus, or demo for a made peak; repeat "
-              "it to nest them",
-              terrain.dems);
+  table.paths(
+      "dem",
+      "heights in any GDAL format, or 3dep, 3dep-lidar, copernicus, demo for a made peak, or a landform's "
+      "recipe; repeat it to nest them",
+      terrain.dems);
   table.add("dem_crs", "EPSG:N", "for every input that has no CRS",
             [&](Text text) { terrain.fallback_crs = text; });
   table.add("z_unit", "UNIT", "of the DEMs' heights, over their own: m, ft or us-ft",
@@ -130,6 +131,7 @@ void add_terrain(OptionTable& table, Scene& scene) {
       "a file of WorldCover's codes, or worldcover, or none (worldcover with remote heights, else estimated)",
       terrain.covers);
   table.paths("glaciers", "outlines, or a raster that is positive on ice", terrain.glaciers);
+  table.path("detail", "FILE", "a landform's detail.tif, for grass and boulders close up", terrain.detail);
   table
       .add("credit", "TEXT", "a data credit to store in the outputs",
            [&](Text text) { terrain.credits.push_back(text); })
@@ -258,6 +260,14 @@ void add_measure(OptionTable& table, MeasureSettings& measure) {
       .repeatable = true;
 }
 
+void add_viewer(OptionTable& table, ViewerSettings& viewer) {
+  table.begin_group("Viewer");
+  table.choice("look", "that the page opens with", viewer.look, {"ridges", "snow"});
+  table.choice("palette", "of the ridges", viewer.palette, {"print", "dawn", "ink"});
+  table.number("exaggeration", "RATIO", "of heights", viewer.exaggeration, {0.5, 5});
+  table.number("budget", "MB", "the most that the page may weigh", viewer.budget_mb, {0.3, 200});
+}
+
 void add_sheet(OptionTable& table, Scene& scene) {
   SheetSettings& sheet = scene.sheet;
   const auto names = [&](Text key, Text help, std::vector<std::string>& field) {
@@ -266,7 +276,7 @@ void add_sheet(OptionTable& table, Scene& scene) {
     });
   };
   table.begin_group(sheet_group);
-  table.add("title", "TEXT", "of a sheet, or of one of its peaks, seasons or lights",
+  table.add("title", "TEXT", "of a page or a sheet, or of a sheet's peak, season or light",
             [&](Text text) { sheet.title = text; });
   names("peaks", "from configs/peaks, or the sheet's own (the subject, else the highest ground)",
         sheet.peaks);
@@ -291,6 +301,8 @@ std::vector<Option> options_of(Scene& scene) {
   add_fit(table, scene.fit);
   add_measure(table, scene.measure);
   add_sheet(table, scene);
+  add_viewer(table, scene.viewer);
+  add_landform_options(table, scene.landform);
   add_run(table, scene.run);
   add_model_options(table, scene);
   return std::move(table).options();

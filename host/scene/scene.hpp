@@ -1,6 +1,7 @@
 // Everything that a user can set, read and checked. options.cpp names and describes each field.
 #pragma once
 
+#include "cuda/erosion/erosion.hpp"
 #include "cuda/paint/paint.hpp"
 #include "cuda/snow/snow.hpp"
 #include "host/light/moment.hpp"
@@ -118,6 +119,44 @@ struct SheetSettings {
   std::optional<Place> seen_from;
 };
 
+struct SwaleModel {
+  float area_m2 = 500;
+  float depth_m = 0.5F;
+  float width_m = 5;
+};
+
+struct StrataModel {
+  float thickness_m = 0;
+  float ledge_share = 0.55F;
+  float dip_deg = 4;
+};
+
+struct LandformSettings {
+  std::string check;
+  float size_m = 260;
+  int nodes = 513;
+  float base_m = 1200;
+  float tilt_deg = 0;
+  float falls_to_deg = 180;
+  float variety = 0.2F;
+  float hills_m = 0;
+  float smoothing = 1;
+  bool drained = true;
+  Vec2 eye_m{unknown, unknown};
+  NoiseModel noise;
+  StrataModel strata;
+  ThermalModel thermal;
+  DropletModel droplets;
+  SwaleModel swales;
+};
+
+struct ViewerSettings {
+  std::string look = "ridges";
+  std::string palette = "print";
+  float exaggeration = 1;
+  float budget_mb = 10;
+};
+
 struct Scene {
   RunSettings run;
   TerrainSources terrain;
@@ -140,6 +179,8 @@ struct Scene {
   FitSettings fit;
   MeasureSettings measure;
   SheetSettings sheet;
+  LandformSettings landform;
+  ViewerSettings viewer;
 };
 
 }  // namespace firn

@@ -43,6 +43,7 @@ std::string toml_value(const Option& option, const std::string& text) {
 }  // namespace
 
 bool is_source_name(const Option& option, const std::string& text) {
+  if (option.key == "check") return is_source_name(option_named("dem"), text);
   const auto is_it = [&](const ServiceFacts* service) {
     return service->key == option.key && service->name == text;
   };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cuda/core/errors.hpp"
+#include "host/landform/made_files.hpp"
 #include "host/terrain/blend.hpp"
 #include "host/terrain/cover_map.hpp"
 #include "host/terrain/demo.hpp"
@@ -81,7 +82,7 @@ void add_services(const TerrainSources& sources, const Frame& frame, const Conte
         std::ranges::find_if(tiers, [&](const Tier& tier) { return is_finer(*facts, tier.cell_m); });
     tiers.insert(coarser,
                  {.cell_m = facts->cell_m,
-                  .bounds_m = Box::around({}, facts == &lidar_service ? service_core_m : Frame::reach_m),
+                  .bounds_m = Box::around({}, facts == &lidar_service ? service_core_m : sources.reach_m),
                   .service = open_service(*facts, frame.origin(), context)});
   }
 }
@@ -89,7 +90,8 @@ void add_services(const TerrainSources& sources, const Frame& frame, const Conte
 void sample_service(const Tier& tier, const Frame& frame, const Context& context, Raster& layer) {
   for (const MapFile& tile : tier.service->tiles_over(frame, Box::of(layer.grid))) {
     if (box_of_nodes(layer.grid, [&](int node) { return !is_known(layer.values[node]); })
-            .within(tile.bounds(frame))
+            .within(tile.bounds(
+                frame, tier.bounds_m.high.x > Frame::reach_m ? tier.bounds_m.high.x : Frame::reach_m))
             .empty())
       continue;
     Dem dem(tile, "m");
@@ -98,13 +100,13 @@ void sample_service(const Tier& tier, const Frame& frame, const Context& context
   }
 }
 
-std::vector<Tier> group_in_tiers(const Dems& dems, const Frame& frame, Report& report) {
+std::vector<Tier> group_in_tiers(const Dems& dems, const Frame& frame, float reach_m, Report& report) {
   std::vector<Tier> tiers;
   for (const auto& dem : dems) {
-    const Box bounds_m = dem->file().bounds(frame);
+    const Box bounds_m = dem->file().bounds(frame, reach_m);
     if (bounds_m.empty()) {
       report.note(fmt::format("{} is over {:.0f} km from the scene, and is not used", dem->file().name(),
-                              Frame::reach_m / 1000));
+                              reach_m / 1000));
       continue;
     }
     if (tiers.empty() || dem->file().cell_m() >= tier_ratio * tiers.back().cell_m)
@@ -146,15 +148,21 @@ Vec3 highest_node(const Raster& heights_m, Vec2 centre_m, float reach_m) {
 }  // namespace
 
 Landscape::Landscape(const TerrainSources& sources, std::optional<LatLon> focus, const Context& context)
-    : Landscape(open_finest_first(sources, context), sources, focus, context) {}
+    : Landscape(std::make_shared<MadeFiles>(sources, context), focus, context) {}
 
-Landscape::Landscape(const Dems& dems, const TerrainSources& sources, std::optional<LatLon> focus,
+Landscape::Landscape(const std::shared_ptr<MadeFiles>& made, std::optional<LatLon> focus,
                      const Context& context)
-    : context_(context),
-      frame_(choose_frame(dems, sources, focus)),
-      tiers_(group_in_tiers(dems, frame_, context.report)),
-      cover_(std::make_shared<CoverMap>(sources, frame_.origin(), context)),
-      credits_(sources.credits) {
+    : Landscape(open_finest_first(made->sources(), context), made, focus, context) {}
+
+Landscape::Landscape(const Dems& dems, const std::shared_ptr<MadeFiles>& made, std::optional<LatLon> focus,
+                     const Context& context)
+    : made_(made),
+      context_(context),
+      frame_(choose_frame(dems, made->sources(), focus)),
+      tiers_(group_in_tiers(dems, frame_, made->sources().reach_m, context.report)),
+      cover_(std::make_shared<CoverMap>(made->sources(), frame_.origin(), context)),
+      credits_(made->sources().credits) {
+  const TerrainSources& sources = made->sources();
   add_services(sources, frame_, context, tiers_);
   if (tiers_.empty())
     throw InputError("no DEM lies near the scene; check --at and --look-at, which are LAT,LON");
@@ -231,6 +239,29 @@ Vec3 Landscape::summit() const {
 
 std::vector<CoverShares> Landscape::mapped_cover(const Grid& grid) const {
   return cover_->sample(frame_, grid);
+}
+
+std::vector<GroundDetail> Landscape::mapped_detail(const Grid& grid) const {
+  const TerrainSources& sources = made_->sources();
+  if (sources.detail.empty()) return {};
+  const MapFile whole(sources.detail, "the detail file", sources.fallback_crs);
+  if (whole.dataset().GetRasterCount() != 4)
+    throw InputError(whole.name() + " does not have four bands; give the detail.tif of `firn landform`");
+  std::vector<GroundDetail> detail(grid.size());
+  for (int band = 1; const auto part : {&GroundDetail::moisture, &GroundDetail::terracettes,
+                                        &GroundDetail::boulders, &GroundDetail::soil}) {
+    Raster values = unknown_raster(grid);
+    for (const Placement& placement : whole.place(frame_, grid)) {
+      const Window& window = placement.window;
+      Patch patch{window, divide_up(window.columns, window.step), divide_up(window.rows, window.step)};
+      patch.values.resize(static_cast<std::size_t>(patch.columns) * patch.rows);
+      require_gdal(read_floats(*whole.dataset().GetRasterBand(band), window, GRIORA_Average, patch));
+      resample_into(values, patch, placement, Interpolation::cubic, context_.backend.threads);
+    }
+    for (int node = 0; node < grid.size(); ++node) detail[node].*part = saturate(values.values[node]);
+    ++band;
+  }
+  return detail;
 }
 
 }  // namespace firn

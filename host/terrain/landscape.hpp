@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "cuda/erosion/erosion.hpp"
 #include "cuda/terrain/cover.hpp"
 #include "host/io/context.hpp"
 #include "host/terrain/frame.hpp"
@@ -11,6 +12,7 @@ namespace firn {
 
 class Dem;
 class CoverMap;
+class MadeFiles;
 class Service;
 
 struct TerrainSources {
@@ -20,6 +22,8 @@ struct TerrainSources {
   std::vector<std::string> covers;
   std::vector<std::string> glaciers;
   std::vector<std::string> credits;
+  std::string detail;
+  float reach_m = Frame::reach_m;  ///< more serves only a reader that corrects the frame's scale
 };
 
 /// Files of about one resolution, which are joined edge to edge; or one service.
@@ -62,10 +66,15 @@ class Landscape {
   /// As `complete_cover` takes it.
   [[nodiscard]] std::vector<CoverShares> mapped_cover(const Grid& grid) const;
 
+  /// Empty if the scene has no detail map.
+  [[nodiscard]] std::vector<GroundDetail> mapped_detail(const Grid& grid) const;
+
  private:
-  Landscape(const std::vector<std::shared_ptr<Dem>>& dems, const TerrainSources& sources,
+  Landscape(const std::shared_ptr<MadeFiles>& made, std::optional<LatLon> focus, const Context& context);
+  Landscape(const std::vector<std::shared_ptr<Dem>>& dems, const std::shared_ptr<MadeFiles>& made,
             std::optional<LatLon> focus, const Context& context);
 
+  std::shared_ptr<MadeFiles> made_;
   Context context_;
   Frame frame_;
   std::vector<Tier> tiers_;

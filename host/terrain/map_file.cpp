@@ -106,9 +106,9 @@ Frame MapFile::aligned_frame(std::optional<LatLon> focus) const {
   return Frame(origin, std::remainder(degrees(std::atan2(along_row.x, along_row.y)), 90));
 }
 
-Box MapFile::bounds(const Frame& frame) const {
-  const Box reach = Box::around({}, Frame::reach_m);
-  if (radius_m_ > Frame::reach_m) return reach;  // an outline that large can fold over in the frame
+Box MapFile::bounds(const Frame& frame, float reach_m) const {
+  const Box reach = Box::around({}, reach_m);
+  if (radius_m_ > reach_m) return reach;  // an outline that large can fold over in the frame
   constexpr int steps = 8;
   const Window all = whole();
   Box box;
@@ -119,8 +119,7 @@ Box MapFile::bounds(const Frame& frame) const {
                 .with(frame.to_frame(place_of(side * all.columns, share * all.rows)));
     }
   }
-  const bool near =
-      distance_m(frame.origin(), place_of(all.columns / 2.0, all.rows / 2.0)) < 3 * Frame::reach_m;
+  const bool near = distance_m(frame.origin(), place_of(all.columns / 2.0, all.rows / 2.0)) < 3 * reach_m;
   return near ? box.within(reach) : Box{};
 }
 

@@ -73,7 +73,7 @@ class MapFile {
   /// A frame whose nodes lie on this file's pixels, so that they are read without blurring. Its origin is
   /// the middle pixel, or one near `focus` on a lattice of about 2 km.
   [[nodiscard]] Frame aligned_frame(std::optional<LatLon> focus) const;
-  [[nodiscard]] Box bounds(const Frame& frame) const;
+  [[nodiscard]] Box bounds(const Frame& frame, float reach_m = Frame::reach_m) const;
 
   /// None if the grid misses the file; two if it crosses the seam of a file that circles the earth.
   [[nodiscard]] std::vector<Placement> place(const Frame& frame, const Grid& grid) const;

@@ -10,6 +10,23 @@
 
 namespace firn {
 
+int start_shell(std::string script) {
+  std::string shell = "sh";
+  std::string flag = "-c";
+  int id = 0;
+  if (posix_spawnp(&id, "sh", nullptr, nullptr,
+                   std::array<char*, 4>{shell.data(), flag.data(), script.data(), nullptr}.data(),
+                   environ) != 0)
+    throw std::runtime_error("cannot start a shell");
+  return id;
+}
+
+int run_shell(const std::string& script) {
+  int status = 0;
+  waitpid(start_shell(script), &status, 0);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
 Process::Process(const std::string& line, int ranks, const std::string& setup) {
   setenv("FIRN_PROGRAM", FIRN_PROGRAM, 1);
   write_file("rank.sh", setup + "\necho $$ > pid${OMPI_COMM_WORLD_RANK:-0}\nexec \"$FIRN_PROGRAM\" " + line);
@@ -17,15 +34,7 @@ Process::Process(const std::string& line, int ranks, const std::string& setup) {
       "mpirun -n {} --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader "
       "--mca oob_tcp_if_include lo",
       ranks);
-  std::string script =
-      fmt::format("exec {} sh rank.sh >stdout 2>stderr </dev/null", ranks > 0 ? launcher : "");
-  std::string shell = "sh";
-  std::string flag = "-c";
-  if (posix_spawnp(&id_, "sh", nullptr, nullptr,
-                   std::array<char*, 4>{shell.data(), flag.data(), script.data(), nullptr}.data(),
-                   environ) != 0) {
-    throw std::runtime_error("cannot start a shell");
-  }
+  id_ = start_shell(fmt::format("exec {} sh rank.sh >stdout 2>stderr </dev/null", ranks > 0 ? launcher : ""));
 }
 
 Process::~Process() {

@@ -5,6 +5,11 @@
 
 namespace firn {
 
+/// Returns its process id.
+int start_shell(std::string script);
+/// Returns its exit code.
+int run_shell(const std::string& script);
+
 class Process {
  public:
   /// Starts `firn LINE` in the current folder, under mpirun unless `ranks` is 0. `setup` is run by its shell

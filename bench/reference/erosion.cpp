@@ -1,0 +1,200 @@
+// Noise, sliding, droplets and what the ground becomes.
+#include "bench/reference/erosion.hpp"
+
+#include <complex>
+
+#include "bench/reference/geometry.hpp"
+#include "cuda/core/random.hpp"  // for its random numbers alone: the two sides must draw the same ones
+
+namespace firn::reference {
+namespace {
+
+using Field = std::vector<double>;
+
+Triple gradient_at(const Land& land, int column, int row) {
+  const Triple normal = normal_at(land, land.grids.front(), column, row);
+  return {-normal.x / normal.z, -normal.y / normal.z, 0};
+}
+
+/// One droplet over frozen heights. Its changes, in cells of height, fall on the nearest nodes.
+void run_droplet(const Grid& grid, const Field& height_m, const DropletModel& model, Triple at,
+                 Field& change) {
+  const auto ground = [&](Triple there) {
+    return interpolate(grid, there.x, there.y, [&](int node) { return height_m[node]; }) / grid.cell_m;
+  };
+  const auto change_at = [&](Triple there) -> double& {
+    return change[std::lround(there.y) * grid.columns + std::lround(there.x)];
+  };
+  Triple heading;
+  double speed = 1;
+  double load = 0;
+  for (int step = 0; step < model.steps; ++step) {
+    const Triple corner(std::floor(at.x), std::floor(at.y), 0);
+    const Triple downhill(ground({corner.x, at.y, 0}) - ground({corner.x + 1, at.y, 0}),
+                          ground({at.x, corner.y, 0}) - ground({at.x, corner.y + 1, 0}), 0);
+    heading = blend(downhill, heading, model.inertia);
+    if (!(heading.dot(heading) > 1e-18)) break;
+    heading = heading.normalised();
+    const double drop = ground(at) - ground(at + heading);
+    if (std::isnan(drop)) return;
+    const double spare =
+        model.capacity * drop * speed * model.water * std::pow(1 - model.evaporation, step) - load;
+    double taken = -std::min(load, -drop);
+    if (drop > 0)
+      taken = spare < 0 ? spare * model.deposit
+                        : std::min(spare * model.erode, drop * DropletModel::deepest_share);
+    change_at(at) -= taken;
+    load += taken;
+    speed = std::min<double>(DropletModel::fastest,
+                             std::sqrt(std::max(0.0, speed * speed + drop * model.gravity / 10)));
+    at = at + heading;
+  }
+  change_at(at) += load;
+}
+
+/// 1 2 1 across and then up, with mirrored edges.
+Field smoothed(const Grid& grid, Field field) {
+  for (const int axis : {0, 1}) {
+    const Field before = field;
+    for (int node = 0; node < grid.size(); ++node) {
+      const auto beside = [&](int step) {
+        return before[std::clamp(node / grid.columns + step * axis, 0, grid.rows - 1) * grid.columns +
+                      std::clamp(node % grid.columns + step * (1 - axis), 0, grid.columns - 1)];
+      };
+      field[node] = (beside(-1) + 2 * before[node] + beside(1)) / 4;
+    }
+  }
+  return field;
+}
+
+}  // namespace
+
+double noise_at(double x, double y, int seed) {
+  double sum = 0;
+  for (const double column : {std::floor(x), std::floor(x) + 1}) {
+    for (const double row : {std::floor(y), std::floor(y) + 1})
+      sum += ramp(1, 0, std::abs(x - column)) * ramp(1, 0, std::abs(y - row)) *
+             random_unit(static_cast<int>(column), static_cast<int>(row), seed);
+  }
+  return 2 * sum - 1;
+}
+
+Values roughen(const Land& land, const NoiseModel& model, int seed) {
+  Values rough_m = land.height_m;
+  for_each_node(land, [&](const Grid& grid, int column, int row, int node) {
+    const double slope_deg = slope_deg_at(land, grid, column, row);
+    const Triple position(grid.origin_m.x + column * double{grid.cell_m},
+                          grid.origin_m.y + row * double{grid.cell_m}, 0);
+    const auto warp_m = [&](int draw) {
+      return model.warp_m *
+             noise_at(2 * position.x / model.longest_m, 2 * position.y / model.longest_m, 32 * seed + draw);
+    };
+    std::complex<double> at =
+        std::complex(position.x + warp_m(30), position.y + warp_m(31)) / (2.0 * model.longest_m);
+    double sum = 0;
+    for (int octave = 0; octave < model.octaves && model.longest_m / std::pow(2, octave) >= 3 * grid.cell_m;
+         ++octave) {
+      at = 2.0 * at * std::complex(0.8, 0.6) + (octave == 0 ? 0.3 : 0.6);
+      const double noise = noise_at(at.real(), at.imag(), 32 * seed + octave);
+      sum += std::pow(model.persistence, octave) * std::lerp(0.4 + noise * (1 - 1.6 * noise),
+                                                             0.6 - 1.6 * std::abs(noise),
+                                                             ramp(0, 6, slope_deg - model.ridged_above_deg));
+    }
+    rough_m[node] +=
+        static_cast<float>(sum * model.amplitude_m * std::min(2.0, 0.5 + std::tan(radians(slope_deg))));
+  });
+  return rough_m;
+}
+
+Values slump(const Land& land, const ThermalModel& model) {
+  const Grid& grid = land.grids.front();
+  Field height_m(land.height_m.begin(), land.height_m.end());
+  Field repose(grid.size());
+  for_each_node(land, [&](const Grid&, int column, int row, int node) {
+    repose[node] =
+        std::lerp(std::tan(radians(model.soil_repose_deg)), std::tan(radians(model.rock_repose_deg)),
+                  ramp(28, 32, slope_deg_at(land, grid, column, row)));
+  });
+  for (int pass = 0; pass < model.passes; ++pass) {
+    const Field before_m = height_m;
+    const auto at = [&](int column, int row) {
+      return std::clamp(row, 0, grid.rows - 1) * grid.columns + std::clamp(column, 0, grid.columns - 1);
+    };
+    for_each_node(land, [&](const Grid&, int column, int row, int node) {
+      for (const auto& [east, north] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
+        const int other = at(column + east, row + north);
+        const double step_m = before_m[other] - before_m[node];
+        const double sideways_m = before_m[at(column + north, row + east)] -
+                                  before_m[at(column - north, row - east)] +
+                                  before_m[at(column + east + north, row + north + east)] -
+                                  before_m[at(column + east - north, row + north - east)];
+        const double slope = std::hypot(step_m, sideways_m / 4) / grid.cell_m;
+        const double limit = (repose[node] + repose[other]) / 2;
+        if (slope > limit)
+          height_m[node] += model.rate * ThermalModel::moved_share * step_m * (slope - limit) / slope;
+      }
+    });
+  }
+  return {height_m.begin(), height_m.end()};
+}
+
+Values rain_on(const Land& land, const DropletModel& model, int seed) {
+  const Grid& grid = land.grids.front();
+  const int across = static_cast<int>(std::ceil((grid.columns - 1.0) / DropletModel::spacing_cells));
+  const int up = static_cast<int>(std::ceil((grid.rows - 1.0) / DropletModel::spacing_cells));
+  Field height_m(land.height_m.begin(), land.height_m.end());
+  for (int batch = 0; batch < model.count / (across * up); ++batch) {
+    const auto draw = static_cast<int>(random_bits(seed, batch, 0));
+    Field change(grid.size());
+    for (int square = 0; square < across * up; ++square) {
+      const int line = square / across;
+      run_droplet(grid, height_m, model,
+                  {(square % across + double{random_unit(square, 0, draw)}) * (grid.columns - 1) / across,
+                   (line + double{random_unit(square, 1, draw)}) * (grid.rows - 1) / up, 0},
+                  change);
+    }
+    for (int pass = 0; pass < model.radius_cells; ++pass) change = smoothed(grid, change);
+    for (int node = 0; node < grid.size(); ++node) height_m[node] += change[node] * grid.cell_m;
+  }
+  return {height_m.begin(), height_m.end()};
+}
+
+Values classify_ground(const Land& land, const Values& wetness, Vec2 sunward) {
+  const Grid& grid = land.grids.front();
+  const auto convexity = [&](int column, int row, int reach) {
+    double sum = 0;
+    for (const auto& [east, north] : {std::pair{reach, 0}, {-reach, 0}, {0, reach}, {0, -reach}})
+      sum +=
+          height_in_cells(land, grid, column, row) - height_in_cells(land, grid, column + east, row + north);
+    return std::isnan(sum) ? 0 : sum / (4.0 * reach * grid.cell_m);
+  };
+  Values found(5 * land.height_m.size());
+  for_each_node(land, [&](const Grid&, int column, int row, int node) {
+    found[node] = static_cast<float>(
+        ramp(30, 35,
+             slope_deg_at(land, grid, column, row) + std::clamp(80 * convexity(column, row, 5), -4.0, 4.0)));
+  });
+  for_each_node(land, [&](const Grid&, int column, int row, int node) {
+    const double slope_deg = slope_deg_at(land, grid, column, row);
+    const Triple gradient = gradient_at(land, column, row);
+    double source = 0;
+    for (int probe = 1; probe <= 8; ++probe) {
+      const Triple there = Triple(column, row, 0) +
+                           gradient * (3 * probe / std::max(0.02, std::hypot(gradient.x, gradient.y)));
+      source = std::fmax(source, interpolate(grid, there.x, there.y, [&](int other) {
+                                   return found[other];
+                                 }) * (1 - 0.08 * probe));
+    }
+    const double turf = 1 - found[node];
+    float* detail = &found[grid.size() + 4 * node];
+    detail[0] = static_cast<float>(
+        turf * std::clamp(0.3 + 0.7 * (wetness[node] + gradient.dot({sunward.x, sunward.y, 0})) -
+                              4 * convexity(column, row, 12),
+                          0.0, 1.0));
+    detail[1] = static_cast<float>(turf * ramp(17, 22, slope_deg) * ramp(33, 28, slope_deg));
+    detail[2] = static_cast<float>(source * ramp(38, 28, slope_deg));
+  });
+  return found;
+}
+
+}  // namespace firn::reference

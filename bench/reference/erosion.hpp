@@ -1,0 +1,21 @@
+// The reference for invented ground. Each land has one grid.
+#pragma once
+
+#include "bench/reference/reference.hpp"
+#include "cuda/light/near_field.hpp"
+
+namespace firn::reference {
+
+double noise_at(double x, double y, int seed);
+Values roughen(const Land& land, const NoiseModel& model, int seed);
+Values slump(const Land& land, const ThermalModel& model);
+/// Whole batches only, one droplet after another.
+Values rain_on(const Land& land, const DropletModel& model, int seed);
+/// Each node's rock, and then each node's detail.
+Values classify_ground(const Land& land, const Values& wetness, Vec2 sunward);
+
+/// The G-buffer's bands, and then its tints. Every ray is tried against every boulder.
+Values dress_ground(const Land& land, const std::vector<GroundDetail>& detail, int seed, const Pose& pose,
+                    Vec3 sun, Values gbuffer);
+
+}  // namespace firn::reference

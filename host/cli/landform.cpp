@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+
+#include "cuda/core/errors.hpp"
+#include "host/cli/command.hpp"
+#include "host/landform/exports.hpp"
+#include "host/landform/gates.hpp"
+#include "host/landform/made_files.hpp"
+
+namespace firn::cli {
+namespace {
+
+Outcome run_check(const Job& job) {
+  if (!job.file.empty())
+    throw InputError("--check measures a DEM and makes nothing; leave out the recipe, or give it as the DEM");
+  const Path folder = job.out_folder("gates", {"gates.json", "gates.html"});
+  const Context context = job.context();
+  const std::string& dem = job.scene.landform.check;
+  const std::string name = Path(dem).filename();
+  Settings settings = job.settings;
+  const std::vector<Gate> gates = check_gates(settings.erase("check").add("dem", dem), context);
+  write_file(
+      folder / "gates.json",
+      json_text({{"version", 1}, {"firn", FIRN_VERSION}, {"dem", name}, {"gates", describe_gates(gates)}}));
+  write_file(folder / "gates.html", gate_page(gates, name));
+  return {{{"backend", context.backend.name()}, {"out", folder.string()}, {"gates", describe_gates(gates)}},
+          gate_table(gates) + fmt::format("wrote {}\n", (folder / "gates.html").string())};
+}
+
+/// Its files are named as they lie beside it, so the folder can be moved.
+std::string scene_file(const Settings& view, const Landform& made, const Scene& scene) {
+  TextTable table =
+      view.only([](const Option& option) { return option.shapes_result() && option.group != recipe_group; })
+          .texts();
+  table["dem"].insert(table["dem"].begin(), "height.tif");
+  if (!made.surround_m.values.empty()) table["dem"].emplace_back("surround.tif");
+  table["cover"].insert(table["cover"].begin(), "material.tif");
+  table["detail"] = {"detail.tif"};
+  if (!scene.treeline_m && !made.surround_m.values.empty())
+    table["treeline"] = {fmt::format("{}", scene.landform.base_m - 250)};
+  return Settings(table).toml();
+}
+
+Outcome run_landform(const Job& job) {
+  if (!job.scene.landform.check.empty()) return run_check(job);
+  if (job.file.empty())
+    throw InputError(fmt::format("there is no recipe; give one, such as {}, or --check DEM",
+                                 (configs_folder() / "landforms/meadow.toml").string()));
+  const Recipe recipe = read_recipe(job.file, job.scene);
+  const Path folder =
+      job.out_folder(job.file.stem().string(), {"height.tif", "material.tif", "flow.tif", "detail.tif",
+                                                "surround.tif", "height.png", "mesh.glb", "scene.toml"});
+  if (std::error_code absent; equivalent(folder / "scene.toml", job.file, absent))
+    throw InputError("the recipe would be overwritten; choose another --out");
+  const Context context = job.context();
+  job.report.expect_steps(8);
+  const Landform made = make_landform(recipe, context);
+  const LandformSettings& tile = job.scene.landform;
+  const Settings view = with_eye_view(job.settings, made.frame,
+                                      is_known(tile.eye_m.x) ? tile.eye_m : Vec2{0, -0.4F * tile.size_m});
+  const Tags tags = job.settings.tags(made.credits);
+  context.timed("write", [&] {
+    write_landform_maps(made, folder, tags);
+    write_landform_mesh(made, folder / "mesh.glb");
+    write_file(folder / "scene.toml", scene_file(view, made, job.scene));
+    return 0;
+  });
+  context.timed("pictures", [&] {
+    write_landform_pictures(made, view, folder, tags, context);
+    return 0;
+  });
+  const auto [lowest_m, highest_m] = std::ranges::minmax(made.height_m.values);
+  Outcome outcome{
+      {{"backend", context.backend.name()},
+       {"threads", context.backend.threads},
+       {"out", folder.string()},
+       {"seed", job.scene.materials.seed},
+       {"nodes", tile.nodes},
+       {"cell_m", rounded(made.height_m.grid.cell_m, 6)},
+       {"lowest_m", rounded(lowest_m, 4)},
+       {"highest_m", rounded(highest_m, 4)},
+       {"budget",
+        {{"eroded_m3", made.eroded_m3},
+         {"left_tile_m3", made.left_tile_m3},
+         {"relative_error", made.mass_error}}},
+       {"landmarks", Json::array()}},
+      fmt::format("the ground runs from {:.1f} to {:.1f} m\nwrote {}; `firn render` takes its scene.toml\n",
+                  lowest_m, highest_m, folder.string())};
+  for (const LandmarkShift& shift : made.landmarks) {
+    outcome.json["landmarks"].push_back({{"name", shift.name},
+                                         {"moved_m", rounded(shift.across_m, 3)},
+                                         {"raised_m", rounded(shift.height_m, 3)},
+                                         {"bound_m", rounded(LandmarkShift::bound * tile.size_m, 3)}});
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Command landform_command() {
+  return {
+      .name = "landform",
+      .operands = "[RECIPE.toml]",
+      .summary = "Make eroded ground from a recipe, or test whether a DEM looks natural.",
+      .groups = {"Landform", "Terrain", run_group},
+      .examples =
+          "  firn landform configs/landforms/meadow.toml --seed 3 --out meadow\n"
+          "  firn landform configs/landforms/meadow.toml --set tile.nodes=1025 --set droplets.count=1200000\n"
+          "  firn landform --check meadow/height.tif --cover meadow/material.tif --detail "
+          "meadow/detail.tif\n",
+      .run = run_landform,
+      .read_file = recipe_settings};
+}
+
+}  // namespace firn::cli

@@ -1,0 +1,46 @@
+#include "host/io/text.hpp"
+#include "tests/support/process.hpp"
+
+namespace firn {
+namespace {
+
+class BenchProgram : public Workspace {
+ protected:
+  static int bench(const std::string& flags) {
+    return run_shell(shell_word(FIRN_PROGRAM "-bench") + " --backend cpu " + flags + " >out 2>log");
+  }
+};
+
+TEST_F(BenchProgram, RowsNameWhatRanOnAGridOfTheUsersOwn) {
+  std::vector<float> heights_m;
+  for (int node = 0; node < 90 * 80; ++node)
+    heights_m.push_back(ribbed_peak_m(Grid{90, 80, {-2700, -2400}, 60}.position_m(node % 90, node / 90)));
+  write_file("=my \"grid\".raw", {reinterpret_cast<const char*>(heights_m.data()), 4 * heights_m.size()});
+  ASSERT_EQ(bench("--grid '=my \"grid\".raw' --cells 90 --cell 60 --size 96x64 --kernel cast,routing "
+                  "--threads 1 --repeat 3 --warmup 0 --csv rows.csv --json"),
+            0)
+      << read_file("log");
+  const Json json = Json::parse(read_file("out"));
+  EXPECT_EQ(json["terrain"], "the file =my \"grid\".raw");
+  for (const char* key : {"commit", "compiler", "gpu", "driver"}) EXPECT_NE(json[key], "");
+  const Json& last = json["rows"].back();
+  EXPECT_EQ(json["rows"][0]["runner"], "reference");
+  EXPECT_EQ(last["code"], "functor");
+  EXPECT_EQ(last["runs"], 3);
+  EXPECT_EQ(last["items"], 96 * 64);
+  EXPECT_EQ(last["verdict"], "ok");
+  EXPECT_NEAR(last["bytes_per_item"], 4 + 4.0 * 90 * 80 / (96 * 64), 1e-3);
+  EXPECT_EQ(std::ranges::count(read_file("rows.csv"), '\n'), json["rows"].size() + 1);
+}
+
+TEST_F(BenchProgram, BadOptionsAreRefused) {
+  for (const char* flags :
+       {"--repeat 0", "--size 10xten", "--kernel nothing --size 40", "--json missing/a.json", "--csv --json",
+        "--grid absent", "--check --peers", "--cells"}) {
+    EXPECT_EQ(bench(flags), 2) << flags;
+    EXPECT_THAT(read_file("log"), HasSubstr("; ")) << flags;
+  }
+}
+
+}  // namespace
+}  // namespace firn
