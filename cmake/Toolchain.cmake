@@ -41,7 +41,7 @@ if(FIRN_HIGHWAY AND hwy_FOUND)
 endif()
 
 add_library(firn_options INTERFACE)
-target_include_directories(firn_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(firn_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(firn_options INTERFACE FIRN_WITH_CUDA=${FIRN_WITH_CUDA} FIRN_WITH_HIGHWAY=${FIRN_WITH_HIGHWAY}
                            FIRN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(firn_options INTERFACE OpenMP::OpenMP_CXX Threads::Threads)
@@ -60,7 +60,7 @@ if(FIRN_WERROR)
   list(APPEND host_flags -Werror)
 endif()
 if(FIRN_SANITIZE)
-  list(APPEND host_flags -g1 -fsanitize=${FIRN_SANITIZE} -fno-sanitize-recover=all)
+  list(APPEND host_flags -O1 -g1 -Wno-maybe-uninitialized -fsanitize=${FIRN_SANITIZE} -fno-sanitize-recover=all)
   target_link_options(firn_options INTERFACE -fsanitize=${FIRN_SANITIZE})
 endif()
 # To nvcc a host call in a kernel is only a warning, and can compile to nothing. Spills and double

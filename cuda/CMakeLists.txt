@@ -18,7 +18,7 @@ endif()
 foreach(kernel_source ${kernel_sources})
   file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${kernel_source})
   set(wrapper wrappers/${name}.cpp)
-  file(CONFIGURE OUTPUT ${wrapper} CONTENT "#include \"${name}\"  // NOLINT(bugprone-suspicious-include)\n")
+  file(CONFIGURE OUTPUT ${wrapper} CONTENT "#include \"${name}\"\n")
   list(APPEND cpu_sources ${CMAKE_CURRENT_BINARY_DIR}/${wrapper})
 endforeach()
 

@@ -10,11 +10,11 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(host_libraries REQUIRED IMPORTED_TARGET GLOBAL libxxhash libexif libtiff-4 lcms2 cairo)
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER host_sources EXCLUDE REGEX "/host/cli/[^/]*$")
+list(FILTER host_sources EXCLUDE REGEX "/host/(cli|library)/[^/]*$")
 include(viewer/EmbedPage.cmake)
 add_library(firn_host STATIC ${host_sources} ${page_source})
 target_link_libraries(firn_host PUBLIC firn_options GDAL::GDAL fmt::fmt nlohmann_json::nlohmann_json
-                      PRIVATE Eigen3::Eigen tomlplusplus::tomlplusplus PkgConfig::host_libraries)
+                      PRIVATE Eigen3::Eigen tomlplusplus::tomlplusplus PkgConfig::host_libraries ${CMAKE_DL_LIBS})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")
@@ -26,6 +26,15 @@ firn_join_folders(firn_cli)
 
 add_executable(firn cli/main.cpp)
 target_link_libraries(firn PRIVATE firn_cli firn_sheets firn_host firn_core)
+
+add_library(firn_library SHARED library/mountain.cpp)
+set_target_properties(firn_library PROPERTIES OUTPUT_NAME firn EXPORT_NAME firn VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_link_libraries(firn_library PRIVATE firn_host firn_core)
+target_include_directories(firn_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_features(firn_library PUBLIC cxx_std_20)
+add_library(firn::firn ALIAS firn_library)
+add_executable(fit_and_render ${PROJECT_SOURCE_DIR}/examples/fit_and_render/main.cpp)
+target_link_libraries(fit_and_render PRIVATE firn::firn firn_options)
 
 # Programs look for configs/ beside themselves.
 if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)

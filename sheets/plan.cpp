@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/io/text.hpp"
 
 namespace firn {
@@ -209,11 +209,6 @@ Cell make_cell(const std::vector<Axis>& axes, const std::vector<const Choice*>& 
   return cell;
 }
 
-bool shapes_site(const Option& option) {
-  if (option.group == "Terrain") return option.key != "range" && option.key != "near" && option.key != "seed";
-  return option.key == "treeline" || option.key == "bbox" || option.key.starts_with("ground.");
-}
-
 }  // namespace
 
 bool is_sheet(const Path& file, const Settings& settings) {
@@ -257,20 +252,6 @@ SheetPlan plan_sheet(const Path& file, const Settings& flags) {
     if (!names.insert(cell.name).second) cell.name += fmt::format("~{}", index + 1);
   }
   return plan;
-}
-
-Settings site_settings(const Settings& cell) { return cell.only(shapes_site); }
-
-Settings winter_settings(const Settings& cell) {
-  return cell.only([](const Option& option) {
-    return shapes_site(option) || option.key == "wind_from" || option.key == "snow_model" ||
-           option.key == "holding_law" || option.key.starts_with("snow.");
-  });
-}
-
-Settings standpoint_settings(const Settings& cell) {
-  const std::set<std::string> keys{"at", "eye_height", "seen_from", "range", "near", "refraction"};
-  return cell.only([&](const Option& option) { return shapes_site(option) || keys.contains(option.key); });
 }
 
 }  // namespace firn

@@ -32,9 +32,4 @@ Settings common_settings(const Path& file);
 /// Refuses any bad value.
 SheetPlan plan_sheet(const Path& file, const Settings& flags);
 
-// The settings that each shared result depends on.
-Settings site_settings(const Settings& cell);
-Settings winter_settings(const Settings& cell);
-Settings standpoint_settings(const Settings& cell);
-
 }  // namespace firn

@@ -22,6 +22,7 @@ class TaskQueue::Round {
         doing_(queue.ranks_.count()) {}
 
   std::vector<Receipt> run() {
+    queue_.store_.refuse_newer_entries();
     std::jthread dispatcher;
     if (queue_.ranks_.count() > 1)
       dispatcher = std::jthread([this](const std::stop_token& end) { dispatch(end); });

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "cuda/core/backend.hpp"
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/io/text.hpp"
 
 namespace firn {

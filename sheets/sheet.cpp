@@ -81,12 +81,20 @@ Json describe_tasks(const std::vector<Task>& tasks, const std::vector<Receipt>& 
   return all;
 }
 
+/// Null if the folder has none.
+Json earlier_manifest(const Path& folder) {
+  const Path path = folder / "manifest.json";
+  Json earlier = std::filesystem::exists(path) ? Json::parse(read_file(path), nullptr, false) : Json();
+  if (!earlier.contains("firn") || !earlier["version"].is_number()) return {};
+  if (earlier["version"] > manifest_version)
+    refuse_newer_format(path, earlier["version"].dump(), manifest_version);
+  return earlier;
+}
+
 /// Cells of an earlier run in this folder would pass for this one's. Their results stay saved.
 void remove_outdated_cells(const Sheet& sheet) {
-  const Path manifest = sheet.folder / "manifest.json";
-  const Json earlier =
-      std::filesystem::exists(manifest) ? Json::parse(read_file(manifest), nullptr, false) : Json();
-  if (!earlier.contains("firn") || earlier["version"] != manifest_version) return;
+  const Json earlier = earlier_manifest(sheet.folder);
+  if (earlier.is_null()) return;
   std::set<std::string> current;
   for (std::size_t index = 0; index < sheet.records.size(); ++index) {
     if (sheet.records[index].receipt.has_result()) current.insert(sheet.plan.cells[index].name);
@@ -102,6 +110,7 @@ void remove_outdated_cells(const Sheet& sheet) {
 }  // namespace
 
 Json make_sheet(const SheetPlan& plan, const Path& folder, TaskQueue& queue, const Context& context) {
+  earlier_manifest(folder);
   const std::vector<Task> tasks = sheet_tasks(plan, context.backend.name());
   const std::size_t first_cell = tasks.size() - plan.cells.size();
   Sheet sheet{plan, folder, std::vector<CellRecord>(plan.cells.size())};

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cuda/cast/cast.hpp"
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/camera/view.hpp"
 #include "host/io/statistics.hpp"
 

@@ -14,5 +14,7 @@
 # --wait ends a job that has lost a rank.
 : "${FIRN_LAUNCHER=srun --mpi=pmix --wait=60}"
 
+# The program that these scripts were installed with, or else the checkout's.
+[[ ! -x $FIRN_SLURM_DIR/../../../bin/firn || -d $FIRN_SLURM_DIR/../cuda ]] || : "${FIRN_PROGRAM=$FIRN_SLURM_DIR/../../../bin/firn}"
 : "${FIRN_PROGRAM=$FIRN_SLURM_DIR/../build/firn}"
 : "${FIRN_MOST_REQUEUES=20}"

@@ -10,7 +10,7 @@ target_link_libraries(firn-kernel-tests PRIVATE firn_suite firn_core_checked GTe
 
 file(GLOB host_tests CONFIGURE_DEPENDS support/*.cpp host/*.cpp sheets/*.cpp cli/*.cpp)
 add_executable(firn-tests ${host_tests})
-target_link_libraries(firn-tests PRIVATE firn_cli firn_figures firn_sheets firn_suite firn_host firn_core_checked GTest::gmock_main)
+target_link_libraries(firn-tests PRIVATE firn::firn firn_cli firn_figures firn_sheets firn_suite firn_host firn_core_checked GTest::gmock_main)
 target_compile_definitions(firn-tests PRIVATE FIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FIRN_PROGRAM="$<TARGET_FILE:firn>")
 target_link_libraries(firn-tests PRIVATE PkgConfig::host_libraries $<TARGET_NAME_IF_EXISTS:PkgConfig::web_server>)
 add_dependencies(firn-tests firn firn-bench)

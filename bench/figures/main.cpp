@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bench/figures/figures.hpp"
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 
 namespace firn::bench {
 namespace {

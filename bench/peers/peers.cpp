@@ -1,6 +1,6 @@
 #include "bench/peers/peers.hpp"
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 
 namespace firn::bench {
 

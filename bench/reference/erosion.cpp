@@ -17,7 +17,7 @@ Triple gradient_at(const Land& land, int column, int row) {
 }
 
 /// One droplet over frozen heights. Its changes, in cells of height, fall on the nearest nodes.
-void run_droplet(const Grid& grid, const Field& height_m, const DropletModel& model, Triple at,
+void run_droplet(const Grid& grid, const Field& height_m, const DropletModel& model, double base_m, Triple at,
                  Field& change) {
   const auto ground = [&](Triple there) {
     return interpolate(grid, there.x, there.y, [&](int node) { return height_m[node]; }) / grid.cell_m;
@@ -42,7 +42,9 @@ void run_droplet(const Grid& grid, const Field& height_m, const DropletModel& mo
     double taken = -std::min(load, -drop);
     if (drop > 0)
       taken = spare < 0 ? spare * model.deposit
-                        : std::min(spare * model.erode, drop * DropletModel::deepest_share);
+                        : std::min(spare * model.erode,
+                                   DropletModel::deepest_share *
+                                       std::clamp((ground(at) - base_m / grid.cell_m) / 8, 0.0, drop));
     change_at(at) -= taken;
     load += taken;
     speed = std::min<double>(DropletModel::fastest,
@@ -143,12 +145,13 @@ Values rain_on(const Land& land, const DropletModel& model, int seed) {
   const int across = static_cast<int>(std::ceil((grid.columns - 1.0) / DropletModel::spacing_cells));
   const int up = static_cast<int>(std::ceil((grid.rows - 1.0) / DropletModel::spacing_cells));
   Field height_m(land.height_m.begin(), land.height_m.end());
+  const double base_m = std::ranges::min(height_m);
   for (int batch = 0; batch < model.count / (across * up); ++batch) {
     const auto draw = static_cast<int>(random_bits(seed, batch, 0));
     Field change(grid.size());
     for (int square = 0; square < across * up; ++square) {
       const int line = square / across;
-      run_droplet(grid, height_m, model,
+      run_droplet(grid, height_m, model, base_m,
                   {(square % across + double{random_unit(square, 0, draw)}) * (grid.columns - 1) / across,
                    (line + double{random_unit(square, 1, draw)}) * (grid.rows - 1) / up, 0},
                   change);

@@ -129,7 +129,7 @@ class Meadow {
       const std::uint32_t bits = random_bits(static_cast<int>(std::floor(along)), card, seed_);
       const double share =
           up_m /
-          (tall_m * (0.3 + (bits >> 16U) / 65'536.0 + noise(at_m, std::max(0.3, 5 * spacing_m), 3) / 4));
+          (tall_m * (0.3 + (bits >> 16U) / 131'072.0 + noise(at_m, std::max(0.3, 5 * spacing_m), 3) / 4));
       if (share > 0 && std::abs(std::remainder(along - 0.5, 1)) < 0.16 * (1 - share * share))
         return green(eye_m_ + ray * distance_m, moisture + 0.3 * ((bits & 0xFFFFU) / 32'768.0 - 1)) *
                (0.5 + 0.8 * share);

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "cuda/core/errors.hpp"
 #include "cuda/terrain/made_peak.hpp"
+#include "firn/errors.hpp"
 
 namespace firn::bench {
 namespace {

@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "bench/tool/contest.hpp"
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 
 namespace firn::bench {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 #include <sstream>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 
 namespace firn::bench {
 
@@ -90,7 +90,7 @@ void read_value(const std::string& name, const std::string& text, Options& optio
 void require_consistent(const Options& options) {
   if (std::ranges::count(std::array{options.check, options.peers, options.scaling, options.no_reference},
                          true) > 1)
-    throw InputError("give only one of --check, --peers, --scaling and --no-reference");
+    throw InputError("--check, --peers, --scaling and --no-reference are different runs; give one");
   if (options.scaling && !options.grid.empty())
     throw InputError("--scaling makes its own terrain; leave out --grid");
   if (options.csv && options.csv == options.json)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 
 namespace firn {
 namespace {

@@ -11,7 +11,7 @@
 #include <random>
 #include <thread>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 
 namespace firn {
 

@@ -1,3 +1,4 @@
+#include "cuda/core/algorithms.hpp"
 #include "cuda/core/atomics.cuh"
 #include "cuda/core/random.hpp"
 #include "cuda/erosion/erosion.hpp"
@@ -20,6 +21,7 @@ struct Dropper {
   Grid grid;
   View<const float> height_m;
   DropletModel model;
+  float base_m;  ///< the lowest ground, towards which erosion dies away
   int seed;
   int squares;
   int droplets;  ///< spread evenly over the squares
@@ -69,9 +71,12 @@ struct Dropper {
       const float drop = (here_m - next_m) / grid.cell_m;
       const float carried = static_cast<float>(load) / units_per_cell;
       const float spare = model.capacity * drop * speed * water - carried;
-      const float taken = drop <= 0   ? -smaller(carried, -drop)
-                          : spare < 0 ? model.deposit * spare
-                                      : smaller(model.erode * spare, DropletModel::deepest_share * drop);
+      const float taken = drop <= 0 ? -smaller(carried, -drop)
+                          : spare < 0
+                              ? model.deposit * spare
+                              : smaller(model.erode * spare,
+                                        DropletModel::deepest_share *
+                                            smaller(drop, larger(0.0F, here_m - base_m) / (8 * grid.cell_m)));
       const auto units = static_cast<long long>(taken * units_per_cell);
       add_to(changes[nearest(at)], static_cast<Fixed>(-units));
       load += units;
@@ -156,11 +161,12 @@ Rained rain_on(const Backend& backend, const Grid& grid, const Buffer<float>& he
   Buffer<Fixed> brushed(backend, grid.size());
   Buffer<Totals> totals = filled(backend, squares, Totals{});
   Buffer<float> worn_m(backend, grid.size());
+  const float base_m = take_census(backend, height_m).lowest;
   Rained rained{height_m};
   for (int batch = 0; 1LL * batch * squares < model.count; ++batch) {
     launch(backend, "run droplets", squares,
-           Dropper{grid, rained.height_m, model, static_cast<int>(random_bits(seed, batch, 0)), squares,
-                   smaller(squares, model.count - batch * squares), changes, totals});
+           Dropper{grid, rained.height_m, model, base_m, static_cast<int>(random_bits(seed, batch, 0)),
+                   squares, smaller(squares, model.count - batch * squares), changes, totals});
     launch(backend, "brush rows", grid.size(), RowBrusher{grid, brush, changes, brushed});
     launch(backend, "brush columns", grid.size(),
            ColumnBrusher{grid, brush, metres_per_unit, brushed, height_m, worn_m});

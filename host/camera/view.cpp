@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/terrain/demo.hpp"
 
 namespace firn {

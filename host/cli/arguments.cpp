@@ -3,7 +3,7 @@
 #include <cxxopts.hpp>
 #include <fmt/core.h>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/io/text.hpp"
 #include "host/landform/recipe.hpp"
 
@@ -18,14 +18,20 @@ bool has_flag(const Command& command, const Option& option) {
          std::ranges::count(command.unused_keys, option.key);
 }
 
+/// Scripts may pass one set of flags to every command, so these are taken, though the help leaves them out.
+bool is_tolerated(const Command& command, const Option& option) {
+  return std::ranges::count(command.unused_keys, option.key) > 0;
+}
+
 cxxopts::Options parser_for(const Command& command) {
   cxxopts::Options parser("firn " + command.name, command.summary + "\n");
   parser.custom_help(command.operands + " [options]").set_width(110).allow_unrecognised_options();
   for (const Option& option : all_options()) {
-    if (!has_flag(command, option)) continue;
+    if (!has_flag(command, option) && !is_tolerated(command, option)) continue;
     const std::string help = option.help + (option.fallback.empty() ? "" : " (" + option.fallback + ")");
-    const std::string& group =
+    std::string group =
         std::ranges::count(command.groups, option.group) > 0 ? option.group : command.groups.front();
+    if (is_tolerated(command, option)) group = "Unused";
     if (option.kind == Option::Kind::flag) {
       parser.add_options(group)(flag_of(option), help);
     } else {

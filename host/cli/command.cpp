@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/io/text.hpp"
 
 namespace firn::cli {
@@ -23,10 +23,7 @@ std::string fetch_line(const Job& job) {
 
 }  // namespace
 
-Cache Job::cache() const {
-  if (scene.run.no_cache) return Cache();
-  return Cache(scene.run.cache_dir.empty() ? Cache::default_folder() : Path(scene.run.cache_dir));
-}
+Cache Job::cache() const { return cache_for(scene.run); }
 
 Context Job::context() const {
   const RunSettings& run = scene.run;

@@ -44,7 +44,7 @@ struct Command {
   bool uses_queue = false;  ///< it joins the other ranks, and stops cleanly at a signal
   Settings (*read_file)(const Path&) = Settings::from_file;
   std::vector<std::string> extra_keys{};   ///< that it has flags for, from other groups
-  std::vector<std::string> unused_keys{};  ///< of its groups, which it has none for
+  std::vector<std::string> unused_keys{};  ///< of its groups, which mean nothing to it
 };
 
 Command render_command();

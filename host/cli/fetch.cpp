@@ -1,7 +1,7 @@
 // firn fetch and firn prune, which fill and empty the cache.
 #include <fmt/core.h>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/camera/view.hpp"
 #include "host/cli/command.hpp"
 #include "host/io/text.hpp"
@@ -149,7 +149,11 @@ Command prune_command() {
           "Shrink the cache, oldest entries first.",
           {"Cache", run_group},
           "  firn prune --keep 500\n  firn prune --keep 0 --cache-dir /scratch/firn\n",
-          run_prune};
+          run_prune,
+          false,
+          Settings::from_file,
+          {},
+          {"out", "backend", "threads", "offline", "recheck", "contact"}};
 }
 
 }  // namespace firn::cli

@@ -1,7 +1,7 @@
 // firn fit and firn possearch.
 #include <fmt/core.h>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/cli/command.hpp"
 #include "host/fit/fit_files.hpp"
 #include "host/fit/overlay.hpp"

@@ -118,7 +118,11 @@ Command info_command() {
           "Show the version, backends, devices and cache, or what firn makes of terrain files.",
           {"Terrain", run_group},
           "  firn info\n  firn info --dem rainier.tif --dem puget.tif --json\n",
-          run_info};
+          run_info,
+          false,
+          Settings::from_file,
+          {},
+          {"range", "near", "seed", "detail", "credit", "out", "contact"}};
 }
 
 }  // namespace firn::cli

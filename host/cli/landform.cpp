@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/cli/command.hpp"
 #include "host/landform/exports.hpp"
 #include "host/landform/gates.hpp"
@@ -108,7 +108,8 @@ Command landform_command() {
           "  firn landform --check meadow/height.tif --cover meadow/material.tif --detail "
           "meadow/detail.tif\n",
       .run = run_landform,
-      .read_file = recipe_settings};
+      .read_file = recipe_settings,
+      .unused_keys = {"contact"}};
 }
 
 }  // namespace firn::cli

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/cli/command.hpp"
 #include "host/fit/clues.hpp"
 #include "host/io/csv.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/cli/arguments.hpp"
 #include "host/io/text.hpp"
 #include "host/photo/commons.hpp"
@@ -60,7 +60,7 @@ Path sort_operands(const Command& command, Arguments& arguments) {
   for (const std::string& operand : arguments.operands) {
     const bool is_toml = lower_case(Path(operand).extension().string()) == ".toml";
     if (is_toml && file.empty()) {
-      file = operand;
+      file = own_or_shipped(operand);
     } else if (!is_toml && command.operands.starts_with("PHOTO") && !flags.has("photo")) {
       flags.add("photo", operand);
     } else if (!is_toml && command.operands.starts_with("[PEAK") && !flags.has("subject")) {
@@ -82,6 +82,10 @@ Outcome run_command(const Words& words, Ranks& ranks, bool& as_json, std::FILE* 
   const Path file = sort_operands(command, arguments);
   const Settings settings = (file.empty() ? Settings() : command.read_file(file)).under(arguments.flags);
   Report report(ranks.leads() ? log : nullptr);
+  for (const std::string& key : command.unused_keys) {
+    if (arguments.flags.has(key))
+      report.note(fmt::format("--{} makes no difference to {}", replaced(key, "_", "-"), command.name));
+  }
   const Job job{command.name, file, arguments.flags, settings, settings.scene(), report, ranks};
   as_json = job.scene.run.json;
   Outcome outcome = command.run(job);

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/cli/command.hpp"
 #include "host/fit/clues.hpp"
 #include "host/paint/pair.hpp"
@@ -88,7 +88,11 @@ Command render_command() {
           "  firn render measure/scene.toml --style paint --size 320x214 --scale 3 --pair photo.jpg\n"
           "  firn render scene.toml --style depth --gbuffer bands.tif --out depth.png\n"
           "  firn render --dem alps.tif --at 46.7959,10.7828 --panorama --out panorama.jpg\n",
-          run_render};
+          run_render,
+          false,
+          Settings::from_file,
+          {},
+          {"photo", "contact"}};
 }
 
 }  // namespace firn::cli

@@ -75,7 +75,11 @@ Command snow_command() {
       "  firn snow --dem demo --snowline 2200 --out snow.tif\n"
       "  firn snow --dem rofental.asc --dem-crs EPSG:32632 --wind-from 290 --observed sentinel.tif --json\n"
       "  firn snow --dem rainier.tif --bbox -121.85,46.80,-121.68,46.92 --cell 10 --out summit.tif\n",
-      run_snow};
+      run_snow,
+      false,
+      Settings::from_file,
+      {},
+      {"range", "near", "seed", "detail", "canopy", "contact"}};
 }
 
 }  // namespace firn::cli

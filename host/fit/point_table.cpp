@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/camera/view.hpp"
 #include "host/fit/points.hpp"
 #include "host/io/text.hpp"

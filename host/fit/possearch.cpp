@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/fit/skyline_fit.hpp"
 #include "host/fit/surface_check.hpp"
 #include "host/io/json.hpp"

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <fstream>
 
@@ -12,10 +13,19 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view entry_mark = "firn cache ";
+constexpr int entry_version = 1;
 
 /// An entry is this line, with the format's version and the checksum, and then its bytes.
 std::string header_of(std::string_view bytes) {
-  return fmt::format("{}1 {}\n", entry_mark, Digest().add_text(bytes).hex());
+  return fmt::format("{}{} {}\n", entry_mark, entry_version, Digest().add_text(bytes).hex());
+}
+
+/// 0 for anything that is not an entry.
+int version_in(std::string_view header) {
+  int version = 0;
+  if (header.starts_with(entry_mark))
+    std::from_chars(header.begin() + entry_mark.size(), header.end(), version);
+  return version;
 }
 
 struct Entry {
@@ -70,8 +80,19 @@ std::optional<std::string> Cache::load(const std::string& name, Report& report) 
   const std::string header = bytes.substr(0, header_of("").size());
   bytes.erase(0, header.size());
   if (header == header_of(bytes)) return bytes;
-  report.note(fmt::format("the cache entry {} is damaged, and is being rebuilt", path.string()));
+  report.note(fmt::format("the cache entry {} is {}, and is being rebuilt", path.string(),
+                          version_in(header) > entry_version ? "from a newer firn" : "damaged"));
   return std::nullopt;
+}
+
+void Cache::refuse_newer_entries() const {
+  std::error_code absent;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder_, absent)) {
+    std::string header;
+    std::getline(std::ifstream(file.path()), header);
+    if (version_in(header) > entry_version)
+      refuse_newer_format(file.path(), std::to_string(version_in(header)), entry_version);
+  }
 }
 
 void Cache::keep(const std::string& name, std::string_view bytes) const {

@@ -40,6 +40,8 @@ class Cache {
 
   /// A damaged entry is reported and counts as absent.
   [[nodiscard]] std::optional<std::string> load(const std::string& name, Report& report) const;
+  /// For results that a newer firn may want to resume from.
+  void refuse_newer_entries() const;
   /// Throws if it cannot be written.
   void keep(const std::string& name, std::string_view bytes) const;
   /// A cache that cannot be written is reported, and the run goes on. Returns whether it was kept.

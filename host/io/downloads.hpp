@@ -2,7 +2,7 @@
 // it.
 #pragma once
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/io/context.hpp"
 
 namespace firn {

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <random>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 
 namespace firn {
 namespace fs = std::filesystem;
@@ -63,6 +63,11 @@ void require_writable(const Path& path) {
     throw InputError(fmt::format("cannot write {}, because {} is not a writable folder; choose another place",
                                  path.string(), folder.string()));
   }
+}
+
+void refuse_newer_format(const Path& path, const std::string& version, int newest_version) {
+  throw InputError(fmt::format("{} has format version {}, and this firn reads up to {}; upgrade firn",
+                               path.string(), version, newest_version));
 }
 
 }  // namespace firn

@@ -31,4 +31,6 @@ std::string read_file(const Path& path);
 /// Refuses, before any work is done, a file that could not be written.
 void require_writable(const Path& path);
 
+[[noreturn]] void refuse_newer_format(const Path& path, const std::string& version, int newest_version);
+
 }  // namespace firn

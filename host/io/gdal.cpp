@@ -5,7 +5,7 @@
 #include <cmath>
 #include <mutex>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 
 namespace firn {
 

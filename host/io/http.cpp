@@ -6,7 +6,7 @@
 #include <list>
 #include <thread>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/io/gdal.hpp"
 #include "host/io/text.hpp"
 

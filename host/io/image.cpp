@@ -5,7 +5,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/io/gdal.hpp"
 
 namespace firn {

@@ -9,7 +9,7 @@
 #include <memory>
 #include <numeric>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 
 namespace firn {
 namespace {

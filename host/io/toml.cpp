@@ -1,11 +1,12 @@
 #include "host/io/toml.hpp"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include <sstream>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/io/text.hpp"
 
 namespace firn {
@@ -58,8 +59,7 @@ TextTable read_toml(const Path& path, int newest_version) {
   if (const auto version = flat.extract("version")) {
     const std::string text = joined(version.mapped(), ",");
     if (number_in(text).value_or(newest_version + 1) > newest_version) {
-      throw InputError(fmt::format("{} has format version {}, and this firn reads up to {}; upgrade firn",
-                                   path.string(), text, newest_version));
+      refuse_newer_format(path, text, newest_version);
     }
   }
   return flat;
@@ -81,11 +81,20 @@ std::string toml_string(const std::string& text) {
   return stream.str();
 }
 
+Path own_or_shipped(const Path& file) {
+  if (file.empty() || *file.begin() != "configs" || exists(file)) return file;
+  const Path shipped = configs_folder() / file.lexically_relative("configs");
+  return exists(shipped) ? shipped : file;
+}
+
 Path configs_folder() {
   const char* chosen = std::getenv("FIRN_CONFIG_DIR");
-  Path folder = chosen != nullptr && *chosen != '\0'
-                    ? Path(chosen)
-                    : std::filesystem::read_symlink("/proc/self/exe").parent_path() / "configs";
+  Dl_info code{};
+  const bool in_library = dladdr(reinterpret_cast<void*>(&configs_folder), &code) != 0 &&
+                          Path(code.dli_fname).filename().string().starts_with("libfirn");
+  const Path home = std::filesystem::canonical(in_library ? code.dli_fname : "/proc/self/exe").parent_path();
+  Path folder = is_directory(home / "configs") ? home / "configs" : home.parent_path() / "share/firn/configs";
+  if (chosen != nullptr && *chosen != '\0') folder = chosen;
   if (!std::filesystem::is_directory(folder)) {
     throw InputError(
         fmt::format("the names and presets in {} are missing; set FIRN_CONFIG_DIR to firn's configs folder",

@@ -26,4 +26,7 @@ std::string toml_string(const std::string& text);
 /// The folder of peaks and presets: FIRN_CONFIG_DIR, else the one that came with this program.
 Path configs_folder();
 
+/// A path that starts with configs/, and is not there, stands for the file in that folder.
+Path own_or_shipped(const Path& file);
+
 }  // namespace firn

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/camera/view.hpp"
 #include "host/io/text.hpp"
 #include "host/landform/exports.hpp"

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "cuda/core/errors.hpp"
 #include "cuda/core/random.hpp"
+#include "firn/errors.hpp"
 #include "host/io/statistics.hpp"
 #include "host/measure/sun_search.hpp"
 

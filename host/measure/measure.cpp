@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/io/text.hpp"
 #include "host/measure/figures.hpp"
 #include "host/paint/render.hpp"

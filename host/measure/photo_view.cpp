@@ -1,7 +1,7 @@
 #include "host/measure/photo_view.hpp"
 
 #include "cuda/cast/cast.hpp"
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/photo/colour.hpp"
 
 namespace firn {

@@ -1,6 +1,6 @@
 #include "host/paint/pair.hpp"
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 
 namespace firn {
 

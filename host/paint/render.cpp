@@ -4,7 +4,7 @@
 
 #include "cuda/cast/cast.hpp"
 #include "cuda/core/algorithms.hpp"
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/paint/gbuffer_bands.hpp"
 #include "host/paint/palette.hpp"
 

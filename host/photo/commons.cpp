@@ -3,7 +3,7 @@
 #include <cpl_string.h>
 #include <fmt/core.h>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/io/http.hpp"
 #include "host/io/json.hpp"
 #include "host/io/text.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 
 namespace firn {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <lcms2.h>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 
 namespace firn {
 

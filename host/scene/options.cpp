@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/io/http.hpp"
 #include "host/io/text.hpp"
 #include "host/scene/option.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/io/text.hpp"
 #include "host/io/toml.hpp"
 

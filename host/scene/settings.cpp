@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/io/text.hpp"
 #include "host/photo/commons.hpp"
 #include "host/terrain/demo.hpp"
@@ -20,6 +21,7 @@ using Kind = Option::Kind;
 std::string absolute_input(const Option& option, const std::string& text, const Path& folder) {
   if (is_source_name(option, as_name(text))) return as_name(text);
   if (option.key == "photo" && is_commons_title(text)) return text;
+  if (text.ends_with(".toml") && folder.empty()) return std::filesystem::absolute(own_or_shipped(text));
   if (text.starts_with("/vsi") || text.find("://") != std::string::npos) return text;
   const auto absolute = [&](const std::string& path) {
     return std::filesystem::absolute(folder / path).string();
@@ -38,6 +40,11 @@ std::string toml_value(const Option& option, const std::string& text) {
   if (option.kind == Kind::number && number) return fmt::format("{}", *number);
   if (option.kind == Kind::flag) return parse_flag(text) ? "true" : "false";
   return toml_string(text);
+}
+
+bool shapes_site(const Option& option) {
+  if (option.group == "Terrain") return option.key != "range" && option.key != "near" && option.key != "seed";
+  return option.key == "treeline" || option.key == "bbox" || option.key.starts_with("ground.");
 }
 
 }  // namespace
@@ -176,6 +183,26 @@ Tags Settings::tags(const std::vector<std::string>& credits) const {
   Tags tags{{"Software", "firn " FIRN_VERSION}, {"Settings", shown.toml()}};
   if (!credits.empty()) tags["Credits"] = joined(credits, "; ");
   return tags;
+}
+
+Settings site_settings(const Settings& settings) { return settings.only(shapes_site); }
+
+Settings winter_settings(const Settings& settings) {
+  return settings.only([](const Option& option) {
+    return shapes_site(option) || option.key == "wind_from" || option.key == "snow_model" ||
+           option.key == "holding_law" || option.key.starts_with("snow.");
+  });
+}
+
+Settings standpoint_settings(const Settings& settings) {
+  const std::set<std::string> keys{"at", "eye_height", "seen_from", "range", "near", "refraction"};
+  return settings.only(
+      [&](const Option& option) { return shapes_site(option) || keys.contains(option.key); });
+}
+
+Cache cache_for(const RunSettings& run) {
+  if (run.no_cache) return Cache();
+  return Cache(run.cache_dir.empty() ? Cache::default_folder() : Path(run.cache_dir));
 }
 
 }  // namespace firn

@@ -51,4 +51,11 @@ class Settings {
   TextTable texts_;
 };
 
+// The settings that each shared result depends on.
+Settings site_settings(const Settings& settings);
+Settings winter_settings(const Settings& settings);
+Settings standpoint_settings(const Settings& settings);
+
+Cache cache_for(const RunSettings& run);
+
 }  // namespace firn

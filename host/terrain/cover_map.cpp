@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/terrain/demo.hpp"
 #include "host/terrain/resample.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/landform/made_files.hpp"
 #include "host/terrain/blend.hpp"
 #include "host/terrain/cover_map.hpp"

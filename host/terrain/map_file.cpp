@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 
 namespace firn {
 namespace {

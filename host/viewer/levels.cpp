@@ -3,7 +3,7 @@
 #include <cpl_conv.h>
 #include <cpl_string.h>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 
 namespace firn {
 namespace {

@@ -110,8 +110,9 @@ TEST_F(InBrowser, FaultsAreToldOnThePageAndNamesStayText) {
               0.95);
     EXPECT_FALSE(std::filesystem::exists("oops"));
     EXPECT_EQ(text_of(browser, "title"), hostile);
+    browser.open("page.html");
     browser.stroke("map-out", {{}});
-    browser.stroke("map", {{-150, -150}});
+    browser.stroke("map", {{-145, -100}});
     EXPECT_THAT(text_of(browser, "message"), HasSubstr("no terrain there"));
     browser.open("page.html", "#lat=0&lon=0");
     EXPECT_THAT(text_of(browser, "message"), HasSubstr("outside"));
@@ -180,7 +181,7 @@ TEST_F(ViewerCommand, ACountryIsCoarsenedToItsBudgetAndBadInputIsRefused) {
               HasSubstr(fmt::format("coarsened {:.1f} times", json["coarsening"].get<double>())));
   expect_refusal("viewer --dem land.tif --bbox 100,10,160,60", "split it");
   expect_refusal("viewer --dem land.tif --out page.png", ".html");
-  expect_refusal("viewer --dem land.tif --bbox 10,40,11,41", "the scene");
+  expect_refusal("viewer --dem land.tif --bbox 10,40,11,41", "outside the terrain");
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "cuda/core/errors.hpp"
 #include "cuda/core/random.hpp"
+#include "firn/errors.hpp"
 #include "tests/cuda/backends.hpp"
 
 namespace firn {

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/fit/points.hpp"
 #include "host/io/text.hpp"
 #include "host/photo/photo.hpp"

@@ -1,6 +1,6 @@
 #include "host/photo/photo.hpp"
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/fit/points.hpp"
 #include "tests/support/photos.hpp"
 

@@ -1,6 +1,6 @@
 #include "host/scene/settings.hpp"
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace firn {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "cuda/core/errors.hpp"
+#include "firn/errors.hpp"
 #include "host/snow/climate.hpp"
 
 namespace firn {

@@ -83,15 +83,19 @@ void Mirror::cut_tile(const std::vector<Path>& sources, const Path& tile, const 
   for (const Path& source : sources)
     handles.push_back(opened.emplace_back(open_dataset(source, "", GDAL_OF_RASTER)).get());
   const std::unique_ptr<GDALWarpAppOptions, decltype(&GDALWarpAppOptionsFree)> parsed(
-      GDALWarpAppOptionsNew(CPLStringList(CSLTokenizeString(("-of MEM " + options).c_str())).List(), nullptr),
+      GDALWarpAppOptionsNew(
+          CPLStringList(CSLTokenizeString(("-of MEM -wm 1500 -wo NUM_THREADS=ALL_CPUS " + options).c_str()))
+              .List(),
+          nullptr),
       GDALWarpAppOptionsFree);
   const Dataset warped(GDALDataset::FromHandle(
       GDALWarp("", nullptr, static_cast<int>(handles.size()), handles.data(), parsed.get(), nullptr)));
   require_gdal(warped ? CE_None : CE_Failure);
   const bool codes = warped->GetRasterBand(1)->GetRasterDataType() == GDT_Byte;
-  save_dataset(
-      *warped, tile, "COG",
-      {"COMPRESS=DEFLATE", "LEVEL=1", "PREDICTOR=YES", codes ? "RESAMPLING=MODE" : "RESAMPLING=AVERAGE"}, {});
+  save_dataset(*warped, tile, "COG",
+               {"COMPRESS=DEFLATE", "LEVEL=1", "NUM_THREADS=ALL_CPUS", "PREDICTOR=YES",
+                codes ? "RESAMPLING=MODE" : "RESAMPLING=AVERAGE"},
+               {});
 }
 
 }  // namespace firn

@@ -17,7 +17,7 @@ class Viewer {
     this.view = canvasNamed('view');
     this.state = tidied(terrain.data.start);
     this.camera = /** @type {Camera} */ (this.cameraFor(this.state));
-    this.map = new ShadedMap(canvasNamed('map'), terrain, this.camera);
+    this.map = new ShadedMap(canvasNamed('map'), terrain);
     this.sliders = new Sliders(terrain.data, (change) => this.change(change));
     /** @type {Painter | null} */
     this.painter = null;
@@ -113,6 +113,7 @@ class Viewer {
     const { state, unread } = stateIn(location.hash, this.terrain.data.start);
     const placed = this.change(state);
     if (!placed) this.change({});
+    this.map.frame(this.camera);
     if (!placed) say('The place in the address is outside this page’s terrain.');
     else if (unread.length > 0) say(`Part of the address could not be read, and was left out: ${unread.join(', ')}.`);
   }
@@ -182,7 +183,10 @@ class Viewer {
     element('names').addEventListener('change', () => this.change({}));
     element('save').addEventListener('click', () => this.save());
     element('copy').addEventListener('click', () => this.copy());
-    element('reset').addEventListener('click', () => this.change(this.terrain.data.start));
+    element('reset').addEventListener('click', () => {
+      this.change(this.terrain.data.start);
+      map.frame(this.camera);
+    });
     view.addEventListener('webglcontextlost', (event) => {
       event.preventDefault(); // so that the browser may restore it
       this.painter = null;
@@ -197,7 +201,7 @@ class Viewer {
   }
 }
 
-async function start() {
+async function openPage() {
   /** @type {PageData} */
   const data = JSON.parse(element('data').textContent || '');
   document.title = data.title;
@@ -215,4 +219,4 @@ async function start() {
   viewer.view.focus({ preventScroll: true });
 }
 
-start().catch((error) => say(error.message));
+openPage().catch((error) => say(error.message));

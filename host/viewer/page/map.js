@@ -32,22 +32,28 @@ class ShadedMap {
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Terrain} terrain
-   * @param {Camera} camera is shown, with the middle of the finest ground
    */
-  constructor(canvas, terrain, camera) {
+  constructor(canvas, terrain) {
     this.canvas = canvas;
     this.terrain = terrain;
-    const spans = terrain.levels.map(({ columns, rows, cell }) => cell * Math.max(columns, rows));
+    this.spans = terrain.levels.map(({ columns, rows, cell }) => cell * Math.max(columns, rows));
     const { x, y, columns, rows, cell } = terrain.levels[0];
-    const middle = { x: x + (columns * cell) / 2, y: y + (rows * cell) / 2 };
-    const away = terrain.levels.length > 1 ? 0.4 : 0;
-    this.x = middle.x + away * (camera.x - middle.x);
-    this.y = middle.y + away * (camera.y - middle.y);
-    this.north = terrain.earth.axesAt(middle.x, middle.y).north;
-    this.widestSpan = 1.5 * Math.max(...spans);
-    this.span = Math.max(1.04 * spans[0], 4 * away * Math.hypot(camera.x - middle.x, camera.y - middle.y));
+    this.middle = { x: x + (columns * cell) / 2, y: y + (rows * cell) / 2 };
+    this.north = terrain.earth.axesAt(this.middle.x, this.middle.y).north;
+    this.x = this.middle.x;
+    this.y = this.middle.y;
+    this.span = this.spans[0];
     this.relief = document.createElement('canvas');
     this.shaded = '';
+  }
+
+  /** @param {Camera} camera is shown, with the middle of the finest ground */
+  frame(camera) {
+    const { x, y } = this.middle;
+    const away = this.spans.length > 1 ? 0.4 : 0;
+    this.x = x + away * (camera.x - x);
+    this.y = y + away * (camera.y - y);
+    this.span = Math.max(1.04 * this.spans[0], 4 * away * Math.hypot(camera.x - x, camera.y - y));
   }
 
   metresPerPx() {
@@ -85,7 +91,8 @@ class ShadedMap {
    * @param {{x: number, y: number}} fixed
    */
   zoom(ratio, fixed) {
-    const span = clamp(this.span * ratio, 60 * this.terrain.levels[0].cell, Math.max(this.span, this.widestSpan));
+    const widest = Math.max(this.span, 1.5 * Math.max(...this.spans));
+    const span = clamp(this.span * ratio, 60 * this.terrain.levels[0].cell, widest);
     this.x = fixed.x + ((this.x - fixed.x) * span) / this.span;
     this.y = fixed.y + ((this.y - fixed.y) * span) / this.span;
     this.span = span;
@@ -112,7 +119,8 @@ class ShadedMap {
       const high = ((heights[node] - lowest) / (highest - lowest)) ** 0.7;
       const light = clamp(0.92 + gain * slope, 0.45, 1.15);
       const land = [light * (140 + 110 * high), light * (172 + 74 * high), light * (138 + 104 * high), 255];
-      image.data.set(Number.isNaN(slope) ? [222, 220, 212, 255] : slope === 0 && heights[node] < 2 ? [172, 199, 216, 255] : land, 4 * pixel);
+      const known = slope === 0 && heights[node] < 2 ? [172, 199, 216, 255] : land;
+      image.data.set(Number.isNaN(slope) ? [222, 220, 212, 255] : known, 4 * pixel);
     }
     [this.relief.width, this.relief.height] = [width, height];
     /** @type {CanvasRenderingContext2D} */ (this.relief.getContext('2d')).putImageData(image, 0, 0);

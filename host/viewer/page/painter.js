@@ -66,15 +66,16 @@ class Painter {
   link(name) {
     const { gl } = this;
     const program = /** @type {WebGLProgram} */ (gl.createProgram());
+    const cannotDraw = (/** @type {string | null} */ log) => new Error(`This device cannot draw the view: ${log}`);
     [['screen.vert'], ['ground.glsl', name]].forEach((parts, index) => {
       const shader = /** @type {WebGLShader} */ (gl.createShader(index === 0 ? gl.VERTEX_SHADER : gl.FRAGMENT_SHADER));
       gl.shaderSource(shader, parts.map((part) => element(part).textContent).join('\n'));
       gl.compileShader(shader);
-      if (!gl.getShaderParameter(shader, gl.COMPILE_STATUS)) throw new Error(`This device cannot draw the view: ${gl.getShaderInfoLog(shader)}`);
+      if (!gl.getShaderParameter(shader, gl.COMPILE_STATUS)) throw cannotDraw(gl.getShaderInfoLog(shader));
       gl.attachShader(program, shader);
     });
     gl.linkProgram(program);
-    if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(`This device cannot draw the view: ${gl.getProgramInfoLog(program)}`);
+    if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw cannotDraw(gl.getProgramInfoLog(program));
     return program;
   }
 
@@ -102,7 +103,8 @@ class Painter {
     gl.useProgram(program);
     for (let index = gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) - 1; index >= 0; --index) {
       const { name, type } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(program, index));
-      const setters = new Map([[gl.FLOAT, gl.uniform1fv], [gl.FLOAT_VEC2, gl.uniform2fv], [gl.FLOAT_VEC3, gl.uniform3fv], [gl.FLOAT_VEC4, gl.uniform4fv]]);
+      const setters = new Map([[gl.FLOAT, gl.uniform1fv], [gl.FLOAT_VEC2, gl.uniform2fv],
+        [gl.FLOAT_VEC3, gl.uniform3fv], [gl.FLOAT_VEC4, gl.uniform4fv]]);
       const values = [uniforms[name.replace('[0]', '')]].flat();
       const setter = setters.get(type);
       if (setter) setter.call(gl, gl.getUniformLocation(program, name), values);
