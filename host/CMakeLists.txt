@@ -15,6 +15,8 @@ include(viewer/EmbedPage.cmake)
 add_library(firn_host STATIC ${host_sources} ${page_source})
 target_link_libraries(firn_host PUBLIC firn_options GDAL::GDAL fmt::fmt nlohmann_json::nlohmann_json
                       PRIVATE Eigen3::Eigen tomlplusplus::tomlplusplus PkgConfig::host_libraries ${CMAKE_DL_LIBS})
+# Eigen's own threads would ignore --threads, and spin while they wait for each other on a busy machine.
+target_compile_definitions(firn_host PRIVATE EIGEN_DONT_PARALLELIZE)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")

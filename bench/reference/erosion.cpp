@@ -32,9 +32,10 @@ void run_droplet(const Grid& grid, const Field& height_m, const DropletModel& mo
     const Triple corner(std::floor(at.x), std::floor(at.y), 0);
     const Triple downhill(ground({corner.x, at.y, 0}) - ground({corner.x + 1, at.y, 0}),
                           ground({at.x, corner.y, 0}) - ground({at.x, corner.y + 1, 0}), 0);
-    heading = blend(downhill, heading, model.inertia);
-    if (!(heading.dot(heading) > 1e-18)) break;
-    heading = heading.normalised();
+    const Triple turned = blend(downhill, heading, model.inertia);
+    if (!(turned.dot(turned) > 1e-18) || turned.normalised().dot(heading) < DropletModel::sharpest_turn)
+      break;
+    heading = turned.normalised();
     const double drop = ground(at) - ground(at + heading);
     if (std::isnan(drop)) return;
     const double spare =

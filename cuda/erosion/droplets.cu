@@ -58,9 +58,11 @@ struct Dropper {
     long long eroded = 0;
     for (int step = 0; step < model.steps; ++step) {
       const Vec2 gradient = gradient_at(spot);
-      heading = heading * model.inertia - gradient * ((1 - model.inertia) / grid.cell_m);
-      if (!(length(heading) > 1e-9F)) break;
-      heading = heading * (1 / length(heading));
+      const Vec2 next = heading * model.inertia - gradient * ((1 - model.inertia) / grid.cell_m);
+      // One that turns back is in a pit. Its heights are frozen, so it would dig the same rim again and
+      // again.
+      if (!(length(next) > 1e-9F) || dot(next, heading) < DropletModel::sharpest_turn * length(next)) break;
+      heading = next * (1 / length(next));
       spot = spot_at(grid, at + heading);
       if (spot.index == -1) {
         totals[item].left_grid += load;

@@ -51,6 +51,7 @@ struct DropletModel {
   /// A batch has one droplet in each square of so many nodes a side.
   static constexpr int spacing_cells = 6;
   static constexpr float fastest = 3;
+  static constexpr float sharpest_turn = -0.5F;  ///< its cosine
   /// Of the drop, that one step may take. The droplets of a batch do not see each other's work.
   static constexpr float deepest_share = 0.25F;
 };

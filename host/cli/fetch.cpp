@@ -130,30 +130,28 @@ Outcome run_prune(const Job& job) {
 }  // namespace
 
 Command fetch_command() {
-  return {"fetch",
-          "[PEAK | SCENE.toml | SHEET.toml]",
-          "Put a job's terrain in the cache, or get a photo from Wikimedia Commons.",
-          {"Terrain", "Camera", "Picture", "Map", "Photo", "Fit", "Search", sheet_group, run_group},
-          "  firn fetch rainier --dem 3dep\n"
-          "  firn fetch --dem copernicus --bbox 7.55,45.90,7.75,46.05\n"
-          "  firn fetch configs/sheets/cascades.toml --dry-run\n"
-          "  firn fetch --photo \"File:TITLE.jpg\" --contact ADDRESS --out photo\n",
-          run_fetch,
-          false,
-          common_settings};
+  return {.name = "fetch",
+          .operands = "[PEAK | SCENE.toml | SHEET.toml]",
+          .summary = "Put a job's terrain in the cache, or get a photo from Wikimedia Commons.",
+          .groups = {"Terrain", "Camera", "Picture", "Map", "Photo", "Fit", "Search", sheet_group, run_group},
+          .examples =
+              "  firn fetch rainier --dem 3dep\n"
+              "  firn fetch --dem copernicus --bbox 7.55,45.90,7.75,46.05\n"
+              "  firn fetch configs/sheets/cascades.toml --dry-run\n"
+              "  firn fetch --photo \"File:TITLE.jpg\" --contact ADDRESS --out photo\n",
+          .run = run_fetch,
+          .read_file = common_settings,
+          .unused_keys = {"scale", "debug_view", "pair", "linear", "gbuffer", "observed"}};
 }
 
 Command prune_command() {
-  return {"prune",
-          "",
-          "Shrink the cache, oldest entries first.",
-          {"Cache", run_group},
-          "  firn prune --keep 500\n  firn prune --keep 0 --cache-dir /scratch/firn\n",
-          run_prune,
-          false,
-          Settings::from_file,
-          {},
-          {"out", "backend", "threads", "offline", "recheck", "contact"}};
+  return {.name = "prune",
+          .operands = "",
+          .summary = "Shrink the cache, oldest entries first.",
+          .groups = {"Cache", run_group},
+          .examples = "  firn prune --keep 500\n  firn prune --keep 0 --cache-dir /scratch/firn\n",
+          .run = run_prune,
+          .unused_keys = {"out", "backend", "threads", "offline", "recheck", "contact"}};
 }
 
 }  // namespace firn::cli

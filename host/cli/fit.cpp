@@ -100,28 +100,32 @@ Outcome run_possearch(const Job& job) {
 }  // namespace
 
 Command fit_command() {
-  return {
-      "fit",
-      "PHOTO [SCENE.toml]",
-      "Find the camera that took a photo.",
-      {"Terrain", "Camera", "Season", "Photo", "Fit", run_group},
-      "  firn fit photo.jpg --dem alps.tif --out fitted\n"
-      "  firn fit skyline.png --dem rainier.tif --dem puget.tif --at kerry-park --region 0.66,0.5,1,0.68\n"
-      "  firn fit print.tif --dem alps.tif --at 46.7959,10.7828 --crop --free-centre --hfov 20:70\n"
-      "  firn fit glacier.jpg --dem lidar.tif --points control.csv\n"
-      "  firn render fitted/scene.toml --out view.png\n",
-      run_fit};
+  return {.name = "fit",
+          .operands = "PHOTO [SCENE.toml]",
+          .summary = "Find the camera that took a photo.",
+          .groups = {"Terrain", "Camera", "Season", "Photo", "Fit", run_group},
+          .examples =
+              "  firn fit photo.jpg --dem alps.tif --out fitted\n"
+              "  firn fit skyline.png --dem rainier.tif --dem puget.tif --at kerry-park --region "
+              "0.66,0.5,1,0.68\n"
+              "  firn fit print.tif --dem alps.tif --at 46.7959,10.7828 --crop --free-centre --hfov 20:70\n"
+              "  firn fit glacier.jpg --dem lidar.tif --points control.csv\n"
+              "  firn render fitted/scene.toml --out view.png\n",
+          .run = run_fit,
+          .unused_keys = {"pitch", "look_at"}};
 }
 
 Command possearch_command() {
-  return {"possearch",
-          "PHOTO [SCENE.toml]",
-          "Find where a photo was taken, near a doubtful position.",
-          {"Terrain", "Camera", "Season", "Photo", "Fit", "Search", run_group},
-          "  firn possearch photo.jpg --dem alps.tif --radius 3 --out located\n"
-          "  mpirun -n 8 --bind-to none firn possearch photo.jpg --dem alps.tif --radius 10 --step 200\n",
-          run_possearch,
-          true};
+  return {.name = "possearch",
+          .operands = "PHOTO [SCENE.toml]",
+          .summary = "Find where a photo was taken, near a doubtful position.",
+          .groups = {"Terrain", "Camera", "Season", "Photo", "Fit", "Search", run_group},
+          .examples =
+              "  firn possearch photo.jpg --dem alps.tif --radius 3 --out located\n"
+              "  mpirun -n 8 --bind-to none firn possearch photo.jpg --dem alps.tif --radius 10 --step 200\n",
+          .run = run_possearch,
+          .uses_queue = true,
+          .unused_keys = {"pitch", "look_at", "snap", "score"}};
 }
 
 }  // namespace firn::cli

@@ -113,16 +113,13 @@ Outcome run_info(const Job& job) {
 }  // namespace
 
 Command info_command() {
-  return {"info",
-          "[SCENE.toml]",
-          "Show the version, backends, devices and cache, or what firn makes of terrain files.",
-          {"Terrain", run_group},
-          "  firn info\n  firn info --dem rainier.tif --dem puget.tif --json\n",
-          run_info,
-          false,
-          Settings::from_file,
-          {},
-          {"range", "near", "seed", "detail", "credit", "out", "contact"}};
+  return {.name = "info",
+          .operands = "[SCENE.toml]",
+          .summary = "Show the version, backends, devices and cache, or what firn makes of terrain files.",
+          .groups = {"Terrain", run_group},
+          .examples = "  firn info\n  firn info --dem rainier.tif --dem puget.tif --json\n",
+          .run = run_info,
+          .unused_keys = {"range", "near", "seed", "detail", "credit", "out"}};
 }
 
 }  // namespace firn::cli

@@ -108,8 +108,7 @@ Command landform_command() {
           "  firn landform --check meadow/height.tif --cover meadow/material.tif --detail "
           "meadow/detail.tif\n",
       .run = run_landform,
-      .read_file = recipe_settings,
-      .unused_keys = {"contact"}};
+      .read_file = recipe_settings};
 }
 
 }  // namespace firn::cli

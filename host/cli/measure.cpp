@@ -79,14 +79,15 @@ Outcome run_measure(const Job& job) {
 }  // namespace
 
 Command measure_command() {
-  return {"measure",
-          "SCENE.toml",
-          "Measure a fitted photo's colours and snow, and calibrate its scene.",
-          {"Terrain", "Camera", "Season", "Light", "Photo", "Measure", run_group},
-          "  firn measure fit/scene.toml --out measured\n"
-          "  firn measure fit/scene.toml --glaciers glaciers.shp --box \"north face:0.4,0.2,0.5,0.3\"\n"
-          "  firn snow measured/scene.toml --observed measured/snow.tif\n",
-          run_measure};
+  return {.name = "measure",
+          .operands = "SCENE.toml",
+          .summary = "Measure a fitted photo's colours and snow, and calibrate its scene.",
+          .groups = {"Terrain", "Camera", "Season", "Light", "Photo", "Measure", run_group},
+          .examples =
+              "  firn measure fit/scene.toml --out measured\n"
+              "  firn measure fit/scene.toml --glaciers glaciers.shp --box \"north face:0.4,0.2,0.5,0.3\"\n"
+              "  firn snow measured/scene.toml --observed measured/snow.tif\n",
+          .run = run_measure};
 }
 
 }  // namespace firn::cli

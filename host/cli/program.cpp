@@ -82,13 +82,13 @@ Outcome run_command(const Words& words, Ranks& ranks, bool& as_json, std::FILE* 
   const Path file = sort_operands(command, arguments);
   const Settings settings = (file.empty() ? Settings() : command.read_file(file)).under(arguments.flags);
   Report report(ranks.leads() ? log : nullptr);
+  const Job job{command.name, file, arguments.flags, settings, settings.scene(), report, ranks};
+  as_json = job.scene.run.json;
+  Outcome outcome = command.run(job);
   for (const std::string& key : command.unused_keys) {
     if (arguments.flags.has(key))
       report.note(fmt::format("--{} makes no difference to {}", replaced(key, "_", "-"), command.name));
   }
-  const Job job{command.name, file, arguments.flags, settings, settings.scene(), report, ranks};
-  as_json = job.scene.run.json;
-  Outcome outcome = command.run(job);
   Json json{{"command", command.name}, {"version", FIRN_VERSION}};
   if (!ranks.leads()) return outcome;
   json.update(outcome.json);

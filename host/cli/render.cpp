@@ -77,10 +77,12 @@ Outcome run_render(const Job& job) {
 }  // namespace
 
 Command render_command() {
-  return {"render",
-          "[SCENE.toml]",
-          "Make a picture of a snowy peak.",
-          {"Terrain", "Camera", "Season", "Light", "Picture", "Photo", run_group},
+  return {
+      .name = "render",
+      .operands = "[SCENE.toml]",
+      .summary = "Make a picture of a snowy peak.",
+      .groups = {"Terrain", "Camera", "Season", "Light", "Picture", "Photo", run_group},
+      .examples =
           "  firn render --dem demo --out demo.png\n"
           "  firn render --dem rainier.tif --dem puget.tif --glaciers glaciers.shp --at kerry-park --look-at "
           "rainier \\\n"
@@ -88,11 +90,8 @@ Command render_command() {
           "  firn render measure/scene.toml --style paint --size 320x214 --scale 3 --pair photo.jpg\n"
           "  firn render scene.toml --style depth --gbuffer bands.tif --out depth.png\n"
           "  firn render --dem alps.tif --at 46.7959,10.7828 --panorama --out panorama.jpg\n",
-          run_render,
-          false,
-          Settings::from_file,
-          {},
-          {"photo", "contact"}};
+      .run = run_render,
+      .unused_keys = {"photo"}};
 }
 
 }  // namespace firn::cli

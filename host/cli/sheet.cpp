@@ -68,16 +68,18 @@ Outcome run_sheet(const Job& job) {
 }  // namespace
 
 Command sheet_command() {
-  return {"sheet",
-          "SHEET.toml",
-          "Render peaks by distance, season and light, on any number of MPI ranks.",
-          {sheet_group, "Terrain", "Camera", "Season", "Light", "Picture", run_group},
-          "  firn sheet configs/sheets/demo.toml --out demo-sheet\n"
-          "  firn sheet configs/sheets/rainier.toml --dem rainier.tif --dem puget.tif --dry-run\n"
-          "  mpirun -n 4 --bind-to none firn sheet configs/sheets/cascades.toml --lights alpenglow\n",
-          run_sheet,
-          true,
-          common_settings};
+  return {.name = "sheet",
+          .operands = "SHEET.toml",
+          .summary = "Render peaks by distance, season and light, on any number of MPI ranks.",
+          .groups = {sheet_group, "Terrain", "Camera", "Season", "Light", "Picture", run_group},
+          .examples =
+              "  firn sheet configs/sheets/demo.toml --out demo-sheet\n"
+              "  firn sheet configs/sheets/rainier.toml --dem rainier.tif --dem puget.tif --dry-run\n"
+              "  mpirun -n 4 --bind-to none firn sheet configs/sheets/cascades.toml --lights alpenglow\n",
+          .run = run_sheet,
+          .uses_queue = true,
+          .read_file = common_settings,
+          .unused_keys = {"pair", "linear", "gbuffer"}};
 }
 
 }  // namespace firn::cli

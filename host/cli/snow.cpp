@@ -67,19 +67,17 @@ Outcome run_snow(const Job& job) {
 }  // namespace
 
 Command snow_command() {
-  return {
-      "snow",
-      "[SCENE.toml]",
-      "Map a season's snow depth and cover as a GeoTIFF.",
-      {"Terrain", "Season", "Map", run_group},
-      "  firn snow --dem demo --snowline 2200 --out snow.tif\n"
-      "  firn snow --dem rofental.asc --dem-crs EPSG:32632 --wind-from 290 --observed sentinel.tif --json\n"
-      "  firn snow --dem rainier.tif --bbox -121.85,46.80,-121.68,46.92 --cell 10 --out summit.tif\n",
-      run_snow,
-      false,
-      Settings::from_file,
-      {},
-      {"range", "near", "seed", "detail", "canopy", "contact"}};
+  return {.name = "snow",
+          .operands = "[SCENE.toml]",
+          .summary = "Map a season's snow depth and cover as a GeoTIFF.",
+          .groups = {"Terrain", "Season", "Map", run_group},
+          .examples =
+              "  firn snow --dem demo --snowline 2200 --out snow.tif\n"
+              "  firn snow --dem rofental.asc --dem-crs EPSG:32632 --wind-from 290 --observed sentinel.tif "
+              "--json\n"
+              "  firn snow --dem rainier.tif --bbox -121.85,46.80,-121.68,46.92 --cell 10 --out summit.tif\n",
+          .run = run_snow,
+          .unused_keys = {"range", "near", "seed", "detail", "canopy"}};
 }
 
 }  // namespace firn::cli

@@ -105,7 +105,7 @@ Command viewer_command() {
               "  firn viewer --dem copernicus --bbox 129,30.5,146,45.6 --title Japan --out japan.html\n",
           .run = run_viewer,
           .extra_keys = {"title", "bbox", "cell", "moment", "visual_range"},
-          .unused_keys = {"roll", "k1", "canopy", "detail", "seed", "contact"}};
+          .unused_keys = {"roll", "k1", "canopy", "detail", "seed"}};
 }
 
 }  // namespace firn::cli
