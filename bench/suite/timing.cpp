@@ -38,7 +38,7 @@ Timing time_kernel(const Backend& backend, const std::function<void()>& run, int
 Timing time_with_transfers(const Backend& backend, const std::function<void()>& run, const Usage& usage,
                            int repeats) {
   std::vector<char> here(std::max(usage.input_bytes, usage.output_bytes));
-  const std::shared_ptr<void> there = allocate_bytes(backend, here.size());
+  const std::shared_ptr<void> there = allocate_bytes(backend, here.size(), Density::dense);
   return time_kernel(
       backend,
       [&] {

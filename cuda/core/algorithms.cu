@@ -22,7 +22,7 @@ struct Scratch {
   std::vector<std::shared_ptr<void>> blocks{};
 
   char* allocate(std::ptrdiff_t bytes) {
-    return static_cast<char*>(blocks.emplace_back(allocate_bytes(backend, bytes)).get());
+    return static_cast<char*>(blocks.emplace_back(allocate_bytes(backend, bytes, Density::sparse)).get());
   }
   void deallocate(char* /*block*/, std::size_t /*bytes*/) {}
 };

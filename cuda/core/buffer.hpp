@@ -12,7 +12,11 @@
 
 namespace firn {
 
-FIRN_STAGE(allocate_bytes, std::shared_ptr<void>(const Backend&, std::size_t bytes));
+/// How much of an allocation will be written. The CPU maps the pages of a sparse one only as they are
+/// reached.
+enum class Density : std::uint8_t { dense, sparse };
+
+FIRN_STAGE(allocate_bytes, std::shared_ptr<void>(const Backend&, std::size_t bytes, Density));
 /// Either side may be the host's memory or the backend's.
 FIRN_STAGE(copy_bytes, void(const Backend&, void* to, const void* from, std::size_t bytes));
 
@@ -25,9 +29,10 @@ class Buffer {
   Buffer() = default;
 
   /// The contents are undefined until a kernel or `write` sets them.
-  Buffer(const Backend& backend, std::size_t size) : backend_(backend), size_(static_cast<int>(size)) {
+  Buffer(const Backend& backend, std::size_t size, Density density = Density::dense)
+      : backend_(backend), size_(static_cast<int>(size)) {
     if (size > std::numeric_limits<int>::max()) throw std::length_error("a buffer is limited to 2^31 items");
-    memory_ = allocate_bytes(backend, size * sizeof(T));
+    memory_ = allocate_bytes(backend, size * sizeof(T), density);
   }
 
   Buffer(const Backend& backend, const std::vector<T>& values) : Buffer(backend, values.size()) {

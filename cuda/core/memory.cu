@@ -27,7 +27,7 @@ bool open_pool(int device) {
   return true;
 }
 
-std::shared_ptr<void> allocate(const Backend& backend, std::size_t bytes) {
+std::shared_ptr<void> allocate(const Backend& backend, std::size_t bytes, Density /*density*/) {
   if (bytes == 0) return nullptr;
   require_cuda(cudaSetDevice(backend.device), "choosing the device");
   const bool pooled = open_pool(backend.device);
@@ -59,7 +59,7 @@ struct Event {
 
 #else
 
-std::shared_ptr<void> allocate(const Backend& /*backend*/, std::size_t bytes) {
+std::shared_ptr<void> allocate(const Backend& backend, std::size_t bytes, Density density) {
   // Huge pages: with small ones, first touching a picture's buffer costs as much as casting it.
   constexpr std::size_t huge_page_bytes = 2U << 20U;
   constexpr std::size_t vector_bytes = 64;  // a twin may load this far past the end
@@ -69,6 +69,13 @@ std::shared_ptr<void> allocate(const Backend& /*backend*/, std::size_t bytes) {
   void* memory = std::aligned_alloc(alignment, padded_bytes);
   if (memory == nullptr) throw std::bad_alloc();
   if (large) madvise(memory, padded_bytes, MADV_HUGEPAGE);
+  // Threads that first touch a page together would each clear it, so each page is given to one.
+  if (large && density == Density::dense) {
+    for_ranges(backend, static_cast<int>(padded_bytes / huge_page_bytes), [memory](int begin, int end) {
+      for (std::ptrdiff_t page = begin; page < end; ++page)
+        static_cast<char*>(memory)[page * huge_page_bytes] = 0;
+    });
+  }
 #ifdef FIRN_CHECKED
   std::memset(memory, 0xFF, bytes);  // NaN or −1, so that reading what was never written shows
 #endif
@@ -79,8 +86,8 @@ std::shared_ptr<void> allocate(const Backend& /*backend*/, std::size_t bytes) {
 
 }  // namespace
 
-std::shared_ptr<void> allocate_bytes(const Backend& backend, std::size_t bytes) {
-  std::shared_ptr<void> memory = allocate(backend, bytes);
+std::shared_ptr<void> allocate_bytes(const Backend& backend, std::size_t bytes, Density density) {
+  std::shared_ptr<void> memory = allocate(backend, bytes, density);
   if (!backend.meter || !memory) return memory;
   backend.meter->allocated(memory.get(), bytes);
   return {memory.get(), [memory, meter = backend.meter](void* address) { meter->freed(address); }};

@@ -167,7 +167,8 @@ class HorizonSweep {
     const Grid& grid = terrain.grids[level];
     most_lines_ = 16 * (divide_up(grid.columns + grid.rows + 1, 16) | 1);  // an odd number of cache lines
     hulls_ = {backend,
-              most_lines_ * std::size_t(larger(grid.columns, grid.rows) + HullSweeper::most_lead_in_points)};
+              most_lines_ * std::size_t(larger(grid.columns, grid.rows) + HullSweeper::most_lead_in_points),
+              Density::sparse};
     line_tangents_ = Buffer<float>(backend, grid.size() + most_lines_);
   }
 

@@ -16,7 +16,7 @@ namespace firn::on_cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-inline constexpr hn::CappedTag<float, 8> floats;
+inline constexpr hn::CappedTag<float, 16> floats;
 inline constexpr hn::RebindToSigned<decltype(floats)> ints;
 inline constexpr int lanes = hn::MaxLanes(floats);
 using Floats = hn::Vec<decltype(floats)>;
@@ -32,7 +32,9 @@ HWY_INLINE Floats pick(Mask mask, Floats yes, Floats no) { return hn::IfThenElse
 
 /// Rounded towards zero. Highway's conversion also saturates, which costs more than it does.
 HWY_INLINE Ints whole(Floats values) {
-#if HWY_TARGET == HWY_AVX2
+#if HWY_TARGET == HWY_AVX3
+  return {_mm512_maskz_cvttps_epi32(0xFFFF, values.raw)};
+#elif HWY_TARGET == HWY_AVX2
   return {_mm256_cvttps_epi32(values.raw)};
 #else
   return hn::ConvertTo(ints, values);
@@ -65,16 +67,26 @@ struct Pair {
 
 /// The values at each index and the next.
 HWY_INLINE Pair gather_pairs(const float* values, Ints index) {
-#if HWY_TARGET == HWY_AVX2
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
   // Loading the pairs one by one is faster than the gather instruction.
-  alignas(32) int at[lanes];
+  alignas(64) int at[lanes];
   hn::Store(index, ints, at);
   const auto two = [&](int lane) {
     return _mm_loadh_pi(_mm_castpd_ps(_mm_load_sd(reinterpret_cast<const double*>(values + at[lane]))),
                         reinterpret_cast<const __m64*>(values + at[lane + 1]));
   };
-  const __m256 low = _mm256_set_m128(two(4), two(0));
-  const __m256 high = _mm256_set_m128(two(6), two(2));
+  const auto four = [&](int lane) { return _mm256_set_m128(two(lane + 4), two(lane)); };
+#endif
+#if HWY_TARGET == HWY_AVX3
+  const auto eight = [&](int lane) {
+    return _mm512_insertf32x8(_mm512_castps256_ps512(four(lane)), four(lane + 8), 1);
+  };
+  const __m512 low = eight(0);
+  const __m512 high = eight(2);
+  return {{_mm512_shuffle_ps(low, high, 0x88)}, {_mm512_shuffle_ps(low, high, 0xDD)}};
+#elif HWY_TARGET == HWY_AVX2
+  const __m256 low = four(0);
+  const __m256 high = four(2);
   return {{_mm256_shuffle_ps(low, high, 0x88)}, {_mm256_shuffle_ps(low, high, 0xDD)}};
 #else
   return {hn::GatherIndex(floats, values, index), hn::GatherIndex(floats, values + 1, index)};
@@ -103,9 +115,9 @@ HWY_INLINE void for_vectors_in_rows(const Kernel& functor, int row_length, int b
 
 /// One bit for each lane.
 HWY_INLINE unsigned bits_of(Mask mask) {
-  std::uint8_t bits[8];
+  std::uint8_t bits[8]{};
   hn::StoreMaskBits(floats, mask, bits);
-  return bits[0];
+  return bits[0] + 256U * bits[1];
 }
 
 }  // namespace firn::on_cpu::HWY_NAMESPACE

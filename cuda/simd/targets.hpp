@@ -1,5 +1,5 @@
-// The instruction sets that twins are compiled for: those with at most eight lanes that fit in a structure.
+// The instruction sets that twins are compiled for: those whose vectors fit in a structure.
 #pragma once
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
+#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))

@@ -3,6 +3,10 @@
 #include "bench/suite/timing.hpp"
 #include "tests/cuda/backends.hpp"
 
+#if FIRN_WITH_HIGHWAY
+#include <hwy/targets.h>
+#endif
+
 namespace firn::bench {
 namespace {
 
@@ -18,20 +22,29 @@ TEST_P(Kernels, MatchTheReference) {
   }
 }
 
-TEST(Results, AreTheSameBitsOnAnyThreadsInAnyOrder) {
+TEST(Results, AreTheSameBitsOnAnyThreadsAndInstructionsInAnyOrder) {
   const Specimen specimen = made_specimen(200, 150, 100, 1);
   std::vector<Values> first;
-  for (const Backend& backend :
-       {cpu_backend(1), cpu_backend(2), cpu_backend(7), cpu_backend(1, Schedule::shuffled)}) {
-    std::size_t index = 0;
-    for (const Case& stage : make_cases(backend, specimen)) {
+  const auto expect_same = [&](const Backend& backend, const std::string& where) {
+    for (std::size_t index = 0; const Case& stage : make_cases(backend, specimen)) {
       stage.run_kernel();
       const Values result = stage.kernel_result();
       if (first.size() == index) first.push_back(result);
       EXPECT_EQ(std::memcmp(result.data(), first[index++].data(), result.size() * sizeof(float)), 0)
-          << stage.name << " on " << backend.threads;
+          << stage.name << " on " << where;
     }
+  };
+  for (const Backend& backend :
+       {cpu_backend(1), cpu_backend(2), cpu_backend(7), cpu_backend(1, Schedule::shuffled)})
+    expect_same(backend, std::to_string(backend.threads) + " threads");
+#if FIRN_WITH_HIGHWAY
+  for (const std::int64_t older : {HWY_AVX2, HWY_SSE4}) {
+    if ((hwy::SupportedTargets() & older) == 0) continue;
+    hwy::SetSupportedTargetsForTest(older);
+    expect_same(cpu_backend(2), hwy::TargetName(older));
+    hwy::SetSupportedTargetsForTest(0);
   }
+#endif
 }
 
 TEST(Meter, CountsWhatAStageReadsLeavesAndHolds) {
