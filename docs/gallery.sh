@@ -15,6 +15,7 @@ picture() {
   shift
   "$firn" render --size 1500x860 "$@" --out "$images/$name"
 }
+keep() { gdal_translate -q -of JPEG -b 1 -b 2 -b 3 -co QUALITY=88 --config GDAL_PAM_ENABLED NO "$work/$1" "$images/$2"; }
 
 picture alpenglow.jpg "${west[@]}" --time 2020-07-15 --moment "setting 0.6" --visual-range 240 --snowline 2000
 picture evening.jpg "${west[@]}" --time 2020-08-20 --moment "setting 14" --visual-range 140 --snowline 2200
@@ -25,4 +26,15 @@ picture far.jpg "${rainier[@]}" --at "47.35,-121.35,2200" --look-at rainier --pi
 picture ridges.jpg "${rainier[@]}" --at "47.35,-121.35,2200" --look-at rainier --pitch -0.5 --hfov 35 --style ridges
 picture made-peak.jpg "$configs/scenes/demo.toml"
 "$firn" sheet "$configs/sheets/rainier.toml" "${rainier[@]}" --size 420x280 --out "$work"
-gdal_translate -q -of JPEG -co QUALITY=88 --config GDAL_PAM_ENABLED NO "$work/sheet.png" "$images/rainier-sheet.jpg"
+keep sheet.png rainier-sheet.jpg
+"$firn" sheet "$configs/sheets/vocabulary.toml" --scale 1 --out "$work"
+cp "$work/sheet.png" "$images/vocabulary.png"
+
+"$firn" landform "$configs/landforms/meadow.toml" --seed 1 --out "$work"
+keep before-above.png meadow-before.jpg
+keep after-above.png meadow-after.jpg
+picture meadow.jpg "$work/scene.toml"
+
+FIRN_TEST_DATA=$data FIRN_SCREENSHOTS=$work "$firn-tests" --gtest_filter='RealDataInBrowser.*'
+keep viewer-wide.png viewer-wide.jpg
+keep viewer-phone.png viewer-phone.jpg

@@ -29,7 +29,7 @@ struct Dropper {
   View<Totals> totals;
 
   [[nodiscard]] FIRN_KERNEL int nearest(Vec2 cells) const {
-    return grid.index(static_cast<int>(cells.x + 0.5F), static_cast<int>(cells.y + 0.5F));
+    return grid.index(floor_to_int(cells.x + 0.5F), floor_to_int(cells.y + 0.5F));
   }
 
   [[nodiscard]] FIRN_KERNEL Vec2 gradient_at(const Spot& spot) const {

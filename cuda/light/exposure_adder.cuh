@@ -37,7 +37,7 @@ struct ExposureAdder {
     const float cosine_squared = 1 / (1 + square(tangent));
     sky_view[node.index] += bearing_share * upright *
                             (cosine_squared - slope * (pi / 2 - elevation_rad - tangent * cosine_squared));
-    const SunsAbove suns = suns_above[first_bin + static_cast<int>(elevation_rad * bins_per_rad + 0.5F)];
+    const SunsAbove suns = suns_above[first_bin + floor_to_int(elevation_rad * bins_per_rad + 0.5F)];
     insolation[node.index] += upright * larger(0.0F, suns.season.z - dot(gradient, horizontal(suns.season)));
     spring_insolation[node.index] +=
         upright * larger(0.0F, suns.spring.z - dot(gradient, horizontal(suns.spring)));

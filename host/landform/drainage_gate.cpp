@@ -73,8 +73,8 @@ Gate drainage_gate(const GatedGround& ground) {
   for (int percent = 1; percent < 100 && !depths_m.empty(); percent += 2)
     depths.points.push_back(
         {static_cast<float>(percent), quantile(depths_m, static_cast<float>(percent) / 100)});
-  const bool routed = grid.cell_m <= 10;
-  const bool fine = grid.cell_m <= 2.5F;
+  const bool routed = ground.resolves(10);
+  const bool fine = ground.resolves(2.5F);
   return {"drainage",
           {{"marbles_out_percent", percent_of_marbles_out(ground, flow), {90, 100}, routed},
            {"deepest_pit_m", deepest_pit_m, {0, 0.5}, routed},

@@ -83,7 +83,7 @@ std::string binary_gltf(const std::vector<Vec3>& positions_m, std::size_t corner
     return bytes_of(std::vector{static_cast<std::uint32_t>(value)});
   };
   return "glTF" + word(2) + word(28 + text.size() + data.size()) + word(text.size()) + "JSON" + text +
-         word(data.size()) + std::string("BIN", 4) + data;
+         word(data.size()) + "BIN" + '\0' + data;
 }
 
 }  // namespace

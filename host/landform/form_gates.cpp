@@ -86,7 +86,7 @@ Gate slope_gate(const GatedGround& ground) {
     if (length(gradient_of(height_m, at_m, height_m.grid.cell_m)) < 0.2F)
       knolls.push_back(knoll_ratio(height_m, at_m));
   }
-  const bool fine = height_m.grid.cell_m <= 10;
+  const bool fine = ground.resolves(10);
   const float steepest_knoll = quantile(knolls, 1);
   return {"slope",
           {{"floor_deg", quantile(all_deg, 0.1F), {0, 8}, fine},
@@ -113,7 +113,7 @@ Gate curvature_gate(const GatedGround& ground) {
     return 100.0 * static_cast<double>(std::ranges::count_if(bends_per_m, counts)) /
            static_cast<double>(bends_per_m.size());
   };
-  const bool fine = height_m.grid.cell_m <= form_step_m;
+  const bool fine = ground.resolves(form_step_m);
   return {
       "curvature",
       {{"convex_percent", percent([](float bend) { return bend < -planar_per_m; }), {25, 30}, fine},
@@ -155,7 +155,7 @@ Gate relief_gate(const GatedGround& ground) {
 }
 
 Gate foot_gate(const GatedGround& ground) {
-  const bool fine = ground.height_m.grid.cell_m <= 5;
+  const bool fine = ground.resolves(5);
   std::vector<std::vector<float>> feet_deg;
   std::vector<float> lengths_m;
   double steady = 0;

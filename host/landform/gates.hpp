@@ -33,6 +33,8 @@ struct GatedGround {
 
   /// At every node, or on a fine grid at about a quarter of a million.
   [[nodiscard]] std::vector<Vec2> sample_points_m() const;
+  /// Whether its cells are no larger, give or take a projection's scale.
+  [[nodiscard]] bool resolves(float cell_m) const { return height_m.grid.cell_m <= 1.01F * cell_m; }
   [[nodiscard]] const CoverShares& cover_at(Vec2 at_m) const;
 };
 

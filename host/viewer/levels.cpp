@@ -118,8 +118,8 @@ std::vector<std::string> encode_surfaces(const Scene& scene, const Groundwork& g
     Bytes bytes(2 * static_cast<std::size_t>(grid.size()));
     for (int node = 0; node < grid.size(); ++node) {
       const CoverShares& here = cover[grid.first + node];
-      const float step = clamped<float>((melt_out_m[grid.first + node] - steps.lowest_m) / steps.step_m, 0,
-                                        SnowlineSteps::count);
+      const auto step = clamped<float>((melt_out_m[grid.first + node] - steps.lowest_m) / steps.step_m, 0,
+                                       SnowlineSteps::count);
       bytes[node] = here.tree > 0.8F ? 0 : std::lround(step);  // the canopy hides it
       // Bare, meadow and forest in four steps, then ice and water.
       bytes[grid.size() + node] = here.water > 0.5F ? 6
