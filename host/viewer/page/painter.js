@@ -150,10 +150,13 @@ class Painter {
     }
     const [east, north, up] = sunAt(state.day, state.hour, state.lat);
     const [sine, cosine] = [Math.sin(camera.north), Math.cos(camera.north)];
+    const aloft = Math.max(0, camera.z - terrain.heightAt(camera.x, camera.y)) || 0;
+    const lowestDip = Math.atan((camera.tangentPerPx * camera.height) / 2) - camera.pitch;
     this.run(2, null, size, {
       ...ground, profile: 3, horizon: latest, size, pitch, eye: camera.z, look: LOOKS.indexOf(state.look),
       tangent_per_px: (camera.tangentPerPx * camera.width) / size[0], visual_range: 1000 * state.haze,
       nearest: clamp(1500 / (camera.tangentPerPx * camera.width), 1500, 15000),
+      foreground: Math.min(100 * state.haze, (0.7 * aloft) / Math.tan(Math.max(0.05, lowestDip))),
       palette: PALETTES[state.palette].flatMap((hex) => [16, 8, 0].map((shift) => ((hex >> shift) & 255) / 255)),
       sun: [east * cosine + north * sine, north * cosine - east * sine, up], shadow_steps: 18,
       snow_step: (state.snowline - terrain.data.snowlines.lowest) / terrain.data.snowlines.step,

@@ -10,6 +10,7 @@ uniform vec3 palette[5];  // near, middle, far, the horizon and the zenith
 uniform float visual_range;
 uniform float eye;
 uniform float nearest;
+uniform float foreground;  // about where the frame first meets ground, and the fade begins
 uniform vec3 sun;
 uniform float snow_step;
 uniform int shadow_steps;
@@ -51,7 +52,8 @@ float clearness(float range, float height) {
 }
 
 vec3 ridge_colour(float range, float height) {
-  float far = clamp(log(1.0 + range / nearest) / log(1.0 + 0.55 * visual_range / nearest), 0.0, 1.0);
+  vec2 depths = log((nearest + vec2(range, 0.55 * visual_range)) / (nearest + foreground));
+  float far = clamp(depths.x / depths.y, 0.0, 1.0);
   // Mist gathers in the valleys, so that each ridge is darkest at its crest.
   float fade = pow(1.0 - 0.93 * far, 0.95) * (1.0 - 0.5 * far * smoothstep(900.0, -1100.0, height - eye));
   return fade > 0.5 ? mix(palette[1], palette[0], 2.0 * fade - 1.0) : mix(palette[2], palette[1], 2.0 * fade);
