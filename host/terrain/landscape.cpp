@@ -87,16 +87,30 @@ void add_services(const TerrainSources& sources, const Frame& frame, const Conte
   }
 }
 
+/// Each tile works on its own part of the layer, or a country would cost its tiles times its nodes.
 void sample_service(const Tier& tier, const Frame& frame, const Context& context, Raster& layer) {
-  for (const MapFile& tile : tier.service->tiles_over(frame, Box::of(layer.grid))) {
-    if (box_of_nodes(layer.grid, [&](int node) { return !is_known(layer.values[node]); })
-            .within(tile.bounds(
-                frame, tier.bounds_m.high.x > Frame::reach_m ? tier.bounds_m.high.x : Frame::reach_m))
+  const Grid& grid = layer.grid;
+  for (const MapFile& tile : tier.service->tiles_over(frame, Box::of(grid))) {
+    const Box tile_m = tile.bounds(frame, std::max(tier.bounds_m.high.x, Frame::reach_m));
+    const Box near_m = tile_m.grown(2 * grid.cell_m + tile.radius_m() / 100).within(Box::of(grid));
+    if (tile_m.empty() || near_m.empty()) continue;
+    const int left = floor_to_int(grid.to_cells(near_m.low).x);
+    const int bottom = floor_to_int(grid.to_cells(near_m.low).y);
+    const Vec2 last = grid.to_cells(near_m.high);
+    Raster part = unknown_raster({std::min(grid.columns, floor_to_int(last.x) + 2) - left,
+                                  std::min(grid.rows, floor_to_int(last.y) + 2) - bottom,
+                                  grid.position_m(left, bottom), grid.cell_m});
+    for (int row = 0; row < part.grid.rows; ++row)
+      std::copy_n(&layer.at(left, bottom + row), part.grid.columns, &part.at(0, row));
+    if (box_of_nodes(part.grid, [&](int node) { return !is_known(part.values[node]); })
+            .within(tile_m)
             .empty())
       continue;
     Dem dem(tile, "m");
     dem.leave_voids_over(tier.largest_void_m2);
-    dem.sample_into(layer, frame, context);
+    dem.sample_into(part, frame, context);
+    for (int row = 0; row < part.grid.rows; ++row)
+      std::copy_n(&part.at(0, row), part.grid.columns, &layer.at(left, bottom + row));
   }
 }
 

@@ -91,6 +91,22 @@ TEST_F(Services, OnlyATileThatTheListLeavesOutIsSea) {
   EXPECT_THROW(ground_m(land, {45.5, -124.5}), std::runtime_error) << "a failure is not sea";
 }
 
+TEST_F(Services, TheKiiSceneAndAllJapanBecomePages) {
+  const auto hills_m = [](Vec2 at_m) {
+    return 500 + 300 * std::sin(at_m.x / 3000) * std::sin(at_m.y / 4000);
+  };
+  serve(Mirror::copernicus_tile("N33_00_E135_00"), {33.5, 135.5}, hills_m);
+  write_file("mirror/copernicus/tileList.txt", "Copernicus_DSM_COG_10_N33_00_E135_00_DEM\n");
+  const Json kii = succeed("viewer configs/scenes/kii.toml --budget 0.5" + mirror->flags());
+  EXPECT_GT(kii["grids"].size(), 3);
+  EXPECT_EQ(kii["grids"][0]["cell_m"], 30);
+  EXPECT_THAT(read_file("ridges.html"), HasSubstr("Airbus Defence and Space"));
+  const Json japan =
+      succeed("viewer --dem copernicus --bbox 129,30.5,146,45.6 --budget 0.5" + mirror->flags());
+  EXPECT_NEAR(japan["camera"]["lat"], 33.5, 0.8) << "it opens on the only land";
+  EXPECT_LT(japan["bytes"], 500'000);
+}
+
 TEST_F(Services, TheNewestLidarWinsAndOlderThenCoarserGroundFillsItsGaps) {
   const LatLon middle{46.5, -121.5};
   serve(Mirror::usgs_tile("n47w122"), middle, level(1000));
