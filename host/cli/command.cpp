@@ -9,8 +9,9 @@ namespace firn::cli {
 
 namespace {
 
-/// The job again, as firn fetch takes it.
+/// The job again, as firn fetch takes it. Fetch does not foresee the grids of a page or a landform.
 std::string fetch_line(const Job& job) {
+  if (job.command == "viewer" || job.command == "landform") return "the same command without --offline";
   const std::vector<std::string> groups = fetch_command().groups;
   Settings flags = job.flags.only([&](const Option& option) {
     if (option.group == run_group) return option.key == "cache_dir";

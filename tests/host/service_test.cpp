@@ -97,6 +97,7 @@ TEST_F(Services, TheKiiSceneAndAllJapanBecomePages) {
   };
   serve(Mirror::copernicus_tile("N33_00_E135_00"), {33.5, 135.5}, hills_m);
   write_file("mirror/copernicus/tileList.txt", "Copernicus_DSM_COG_10_N33_00_E135_00_DEM\n");
+  expect_refusal("viewer configs/scenes/kii.toml --offline", "the same command without --offline");
   const Json kii = succeed("viewer configs/scenes/kii.toml --budget 0.5" + mirror->flags());
   EXPECT_GT(kii["grids"].size(), 3);
   EXPECT_EQ(kii["grids"][0]["cell_m"], 30);
