@@ -3,7 +3,7 @@
 name: firn
 channels: [conda-forge, nodefaults]
 dependencies:
-  - gxx 13.*
+  - gxx 14.*  # with a CUDA toolkit before 12.8, which refuses it, take 13
   - cmake >=3.25
   - ninja
   - pkg-config
@@ -21,6 +21,10 @@ dependencies:
   - libexif
   - libtiff
   - cairo
+  - freetype  # pkg-config finds cairo only with this and the next three
+  - expat
+  - zlib
+  - xorg-xorgproto
   - font-ttf-dejavu-sans-mono
   - gtest
   - gmock

@@ -1,5 +1,13 @@
 # Finds nvcc, OpenMP and Thrust, and defines firn_options: the flags that the product and the reference share.
 
+# A conda environment's compiler goes with that environment's libraries, ahead of the system's.
+cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
+cmake_path(GET compiler_folder PARENT_PATH compiler_prefix)
+if(EXISTS ${compiler_prefix}/conda-meta)
+  list(APPEND CMAKE_PREFIX_PATH ${compiler_prefix})
+  add_link_options(-L${compiler_prefix}/lib)  # they may need a newer libstdc++ than the compiler's own
+endif()
+
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 

@@ -1,5 +1,5 @@
 // A page for browsing a sheet.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/io/text.hpp"
 #include "sheets/sheet.hpp"

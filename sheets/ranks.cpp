@@ -1,6 +1,6 @@
 #include "sheets/ranks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mpi.h>
 #include <sched.h>
 

@@ -1,6 +1,6 @@
 #include "sheets/spread_search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sheets/stop_signal.hpp"
 #include "sheets/task_keys.hpp"

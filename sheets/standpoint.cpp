@@ -1,6 +1,6 @@
 #include "sheets/standpoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cuda/cast/cast.hpp"
 #include "firn/errors.hpp"

@@ -1,6 +1,6 @@
 #include "sheets/studio.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sheets/task_keys.hpp"
 

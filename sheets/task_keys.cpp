@@ -1,6 +1,6 @@
 #include "sheets/task_keys.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/io/gdal.hpp"
 #include "host/landform/recipe.hpp"

@@ -1,6 +1,6 @@
 #include "cuda/cast/cast.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gdal_utils.h>
 
 #include "bench/figures/figures.hpp"

@@ -1,5 +1,5 @@
 // Fits of real photos: as they are, and made to deceive.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

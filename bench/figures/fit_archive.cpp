@@ -1,5 +1,5 @@
 // Fits of what an archive holds: grey prints cut off-centre, and photos with control points.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/figures/photos.hpp"
 #include "host/fit/skyline_fit.hpp"

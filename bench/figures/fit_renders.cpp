@@ -1,5 +1,5 @@
 // Fits of seeded renders, whose cameras are known exactly.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/figures/photos.hpp"
 #include "cuda/core/random.hpp"

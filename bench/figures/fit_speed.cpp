@@ -1,5 +1,5 @@
 // How many cameras are scored in a second, and what a whole fit costs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/figures/photos.hpp"
 #include "bench/reference/reference.hpp"

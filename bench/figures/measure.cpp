@@ -1,7 +1,7 @@
 // Real photos, fitted and then measured.
 #include "host/measure/measure.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/figures/photos.hpp"
 #include "host/fit/clues.hpp"

@@ -2,6 +2,7 @@
 #include "host/snow/observed.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

@@ -1,6 +1,6 @@
 // Whether summer snow lies on the landforms where it is seen. The landforms are found here, from heights
 // alone.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

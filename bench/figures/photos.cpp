@@ -1,6 +1,6 @@
 #include "bench/figures/photos.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cuda/core/random.hpp"
 #include "host/io/json.hpp"

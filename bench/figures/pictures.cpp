@@ -1,5 +1,5 @@
 // What the air and the light do to the cells of the Rainier sheet.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/figures/figures.hpp"
 #include "host/io/statistics.hpp"

@@ -1,7 +1,7 @@
 // Position searches from a tag that was moved 1.5 to 2.5 km.
 #include "host/fit/possearch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/figures/figures.hpp"
 #include "bench/peers/peers.hpp"

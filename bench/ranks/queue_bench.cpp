@@ -1,6 +1,6 @@
 // Replays a sheet's tasks as sleeps of their measured lengths, with results of their measured sizes, so that
 // the queue can be tried on more ranks than there are cores.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 

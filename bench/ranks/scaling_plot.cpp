@@ -1,5 +1,5 @@
 // Turns the results of the scaling job, strong-N.json and weak-N.json, into a table and two plots.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <regex>

@@ -1,7 +1,7 @@
 #include "host/cli/arguments.hpp"
 
 #include <cxxopts.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "firn/errors.hpp"
 #include "host/io/text.hpp"

@@ -1,5 +1,5 @@
 // firn fetch and firn prune, which fill and empty the cache.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "firn/errors.hpp"
 #include "host/camera/view.hpp"

@@ -1,5 +1,5 @@
 // firn fit and firn possearch.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "firn/errors.hpp"
 #include "host/cli/command.hpp"

@@ -1,6 +1,6 @@
 #include "host/cli/program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "firn/errors.hpp"
 #include "host/cli/arguments.hpp"

@@ -1,6 +1,6 @@
 #include "sheets/sheet.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "firn/errors.hpp"
 #include "host/cli/command.hpp"

@@ -1,6 +1,6 @@
 #include "host/fit/fit_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/fit/skyline_fit.hpp"
 

@@ -1,6 +1,6 @@
 // Reading control points as people write them.
 #include <cpl_string.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

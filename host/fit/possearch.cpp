@@ -1,6 +1,6 @@
 #include "host/fit/possearch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "firn/errors.hpp"
 #include "host/fit/skyline_fit.hpp"

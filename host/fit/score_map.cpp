@@ -1,6 +1,6 @@
 #include "host/fit/score_map.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/fit/fit_files.hpp"
 #include "host/io/canvas.hpp"

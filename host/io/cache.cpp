@@ -1,6 +1,6 @@
 #include "host/io/cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "host/io/downloads.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace firn {
 namespace {

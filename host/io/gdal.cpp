@@ -1,6 +1,6 @@
 #include "host/io/gdal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <mutex>

@@ -1,7 +1,7 @@
 #include "host/io/http.hpp"
 
 #include <cpl_http.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <list>
 #include <thread>

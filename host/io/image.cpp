@@ -1,6 +1,6 @@
 #include "host/io/image.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "host/io/plot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

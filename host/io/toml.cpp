@@ -1,7 +1,7 @@
 #include "host/io/toml.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "host/landform/gates.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "firn/errors.hpp"
 #include "host/camera/view.hpp"

@@ -1,6 +1,6 @@
 #include "host/landform/landform.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "firn/errors.hpp"
 #include "host/camera/view.hpp"

@@ -1,6 +1,6 @@
 #include "host/light/moment.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "firn/errors.hpp"
 #include "host/io/text.hpp"

@@ -1,6 +1,6 @@
 #include "host/light/sun.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace firn {
 namespace {

@@ -1,6 +1,6 @@
 #include "host/measure/calibration.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cuda/core/random.hpp"
 #include "firn/errors.hpp"

@@ -1,6 +1,7 @@
 #include "host/measure/measure.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "firn/errors.hpp"
 #include "host/io/text.hpp"

@@ -1,5 +1,5 @@
 // A measurement as a page.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/io/gdal.hpp"
 #include "host/io/plot.hpp"

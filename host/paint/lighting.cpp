@@ -1,6 +1,6 @@
 #include "host/paint/lighting.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace firn {
 

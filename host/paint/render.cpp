@@ -1,6 +1,6 @@
 #include "host/paint/render.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cuda/cast/cast.hpp"
 #include "cuda/core/algorithms.hpp"

@@ -1,7 +1,7 @@
 #include "host/photo/commons.hpp"
 
 #include <cpl_string.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "firn/errors.hpp"
 #include "host/io/http.hpp"

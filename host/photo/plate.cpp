@@ -1,6 +1,6 @@
 #include "host/photo/plate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "host/photo/profile.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <lcms2.h>
 
 #include "firn/errors.hpp"

@@ -1,6 +1,6 @@
 #include "host/scene/coordinates.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

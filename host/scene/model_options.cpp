@@ -1,5 +1,5 @@
 // The constants of the models, which have no flags of their own.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/io/text.hpp"
 #include "host/scene/option.hpp"

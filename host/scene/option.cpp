@@ -1,6 +1,6 @@
 #include "host/scene/option.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "firn/errors.hpp"
 #include "host/io/text.hpp"

@@ -1,5 +1,5 @@
 // The name, unit, range and meaning of every setting.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

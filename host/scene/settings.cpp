@@ -1,6 +1,6 @@
 #include "host/scene/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "host/snow/winter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

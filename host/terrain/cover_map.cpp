@@ -1,6 +1,6 @@
 #include "host/terrain/cover_map.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gdal_alg.h>
 #include <ogrsf_frmts.h>
 

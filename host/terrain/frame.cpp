@@ -1,6 +1,6 @@
 #include "host/terrain/frame.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/terrain/crs.hpp"
 

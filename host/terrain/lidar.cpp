@@ -1,5 +1,5 @@
 // 3DEP's 1 m tiles, which belong to overlapping projects and are found through The National Map's catalogue.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/io/http.hpp"
 #include "host/io/json.hpp"

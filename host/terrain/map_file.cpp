@@ -1,6 +1,7 @@
 #include "host/terrain/map_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -43,7 +44,7 @@ MapFile::MapFile(Dataset dataset, std::string name, const std::string& fallback_
 void MapFile::require_one_map() {
   if (dataset_->GetRasterCount() == 0) {
     std::vector<std::string> parts;
-    const CPLStringList entries(dataset_->GetMetadata("SUBDATASETS"), FALSE);
+    const CPLStringList entries(static_cast<CSLConstList>(dataset_->GetMetadata("SUBDATASETS")));
     while (const char* part = entries[fmt::format("SUBDATASET_{}_NAME", parts.size() + 1).c_str()]) {
       parts.push_back(fmt::format("\n  '{}'", part));
     }

@@ -1,6 +1,6 @@
 #include "host/terrain/map_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gdalwarper.h>
 
 #include "host/terrain/dem.hpp"

@@ -1,6 +1,6 @@
 #include "host/terrain/remote_tile.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/io/http.hpp"
 #include "host/io/json.hpp"

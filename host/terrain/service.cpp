@@ -1,7 +1,7 @@
 // Datasets whose tiles are named by whole degrees.
 #include "host/terrain/service.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

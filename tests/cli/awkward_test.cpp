@@ -1,5 +1,5 @@
 // Terrain as people really have it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/process.hpp"
 

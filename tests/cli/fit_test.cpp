@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/photo/photo.hpp"
 #include "tests/support/photos.hpp"

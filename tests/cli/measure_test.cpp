@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <lcms2.h>
 
 #include "cuda/core/random.hpp"

@@ -1,5 +1,5 @@
 #include <cpl_string.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/io/statistics.hpp"
 #include "host/io/text.hpp"

@@ -1,6 +1,6 @@
 // Seeded properties of firn's own parsers: any way of writing a value gives that value, and damaged text
 // gives a value in range or an InputError.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,5 +1,5 @@
 // Remote terrain, against made tiles on a loopback server.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/camera/view.hpp"
 #include "tests/support/mirror.hpp"

@@ -1,6 +1,6 @@
 #include "tests/support/mirror.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gdal_utils.h>
 #include <httplib.h>
 

@@ -1,6 +1,6 @@
 #include "tests/support/photos.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/io/gdal.hpp"
 

@@ -1,6 +1,6 @@
 #include "tests/support/process.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
