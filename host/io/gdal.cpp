@@ -1,6 +1,7 @@
 #include "host/io/gdal.hpp"
 
 #include <fmt/format.h>
+#include <ogr_srs_api.h>
 
 #include <cmath>
 #include <mutex>
@@ -33,6 +34,8 @@ void start_gdal() {
   std::call_once(started, [] {
     CPLSetErrorHandler(CPLQuietErrorHandler);
     GDALAllRegister();
+    // Conda turns on PROJ's download of datum grids, without which a node offline could then place no point.
+    OSRSetPROJEnableNetwork(FALSE);
     // The default is a twentieth of the machine's memory, for each rank.
     constexpr int block_cache_bytes = 256 << 20;
     if (CPLGetConfigOption("GDAL_CACHEMAX", nullptr) == nullptr) GDALSetCacheMax(block_cache_bytes);

@@ -3,6 +3,7 @@
 
 #include "host/camera/view.hpp"
 #include "tests/support/mirror.hpp"
+#include "tests/support/process.hpp"
 
 namespace firn {
 namespace {
@@ -132,6 +133,16 @@ TEST_F(Services, TheNewestLidarWinsAndOlderThenCoarserGroundFillsItsGaps) {
   EXPECT_FLOAT_EQ(land.ground_m({500, 0}), 1020);
   EXPECT_FLOAT_EQ(land.ground_m({-500, 0}), 1010);
   EXPECT_FLOAT_EQ(land.ground_m({0, 3000}), 1000);
+}
+
+TEST_F(Services, NoDatumGridIsDownloadedWhateverTheEnvironmentSays) {
+  write_dem("nad83.tif", {level(1010), {46.5, -121.5}, "EPSG:26910"});
+  const Ran ran = Process("render --dem nad83.tif --at 46.5,-121.5 --style depth --size 30x20", 0,
+                          "export PROJ_USER_WRITABLE_DIRECTORY=. PROJ_NETWORK=ON PROJ_NETWORK_ENDPOINT=" +
+                              mirror->url("grids"))
+                      .wait();
+  EXPECT_EQ(ran.code, 0) << ran.log;
+  EXPECT_EQ(mirror->requests, 0);
 }
 
 TEST_F(Services, NestWithFilesAndBringWorldCover) {

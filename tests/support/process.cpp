@@ -29,10 +29,10 @@ int run_shell(const std::string& script) {
 
 Process::Process(const std::string& line, int ranks, const std::string& setup) {
   setenv("FIRN_PROGRAM", FIRN_PROGRAM, 1);
+  setenv("OMPI_MCA_oob_tcp_if_include", "lo", 1);  // as a flag, it would stop Open MPI 5's launcher
   write_file("rank.sh", setup + "\necho $$ > pid${OMPI_COMM_WORLD_RANK:-0}\nexec \"$FIRN_PROGRAM\" " + line);
   const std::string launcher = fmt::format(
-      "mpirun -n {} --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader "
-      "--mca oob_tcp_if_include lo",
+      "mpirun -n {} --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader",
       ranks);
   id_ = start_shell(fmt::format("exec {} sh rank.sh >stdout 2>stderr </dev/null", ranks > 0 ? launcher : ""));
 }
