@@ -10,6 +10,7 @@ dependencies:
   - cccl
   - openmpi
   - libgdal-core
+  - libgdal-netcdf
   - libhwy
   - eigen
   - cxxopts

@@ -21,6 +21,11 @@ foreach(kernel_source ${kernel_sources})
   file(CONFIGURE OUTPUT ${wrapper} CONTENT "#include \"${name}\"\n")
   list(APPEND cpu_sources ${CMAKE_CURRENT_BINARY_DIR}/${wrapper})
 endforeach()
+if(FIRN_SANITIZE MATCHES undefined)
+  # Thrust binds references to null on purpose, for its empty system tags. Only this file calls it.
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/wrappers/cuda/core/algorithms.cu.cpp
+                              PROPERTIES COMPILE_OPTIONS -fno-sanitize=null SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 
 function(firn_add_core name)
   add_library(${name} STATIC ${ARGN} ${cpu_sources})

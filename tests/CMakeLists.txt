@@ -15,9 +15,13 @@ target_compile_definitions(firn-tests PRIVATE FIRN_SOURCE_DIR="${PROJECT_SOURCE_
 target_link_libraries(firn-tests PRIVATE PkgConfig::host_libraries $<TARGET_NAME_IF_EXISTS:PkgConfig::web_server>)
 add_dependencies(firn-tests firn firn-bench)
 
+set(timeout_s 900)
+if(FIRN_SANITIZE)
+  set(timeout_s 5400)
+endif()
 foreach(program firn-kernel-tests firn-tests)
   firn_join_folders(${program})
   target_compile_options(${program} PRIVATE -O1)  # halves their build; the code under test keeps its flags
-  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT ${timeout_s})
 endforeach()
 add_test(NAME firn-bench.check COMMAND firn-bench --check)

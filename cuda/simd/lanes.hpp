@@ -72,7 +72,7 @@ HWY_INLINE Pair gather_pairs(const float* values, Ints index) {
   alignas(64) int at[lanes];
   hn::Store(index, ints, at);
   const auto two = [&](int lane) {
-    return _mm_loadh_pi(_mm_castpd_ps(_mm_load_sd(reinterpret_cast<const double*>(values + at[lane]))),
+    return _mm_loadh_pi(_mm_castsi128_ps(_mm_loadu_si64(values + at[lane])),
                         reinterpret_cast<const __m64*>(values + at[lane + 1]));
   };
   const auto four = [&](int lane) { return _mm256_set_m128(two(lane + 4), two(lane)); };

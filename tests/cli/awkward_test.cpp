@@ -93,7 +93,11 @@ TEST_F(Anywhere, AViewAcrossTheDateLineAZoneBorderOrInTheArcticIsTheSame) {
 
 class Limits : public Workspace {
  protected:
+#ifdef __SANITIZE_ADDRESS__
+  static constexpr const char* cap = "";  // the sanitizer reserves terabytes of addresses
+#else
   static constexpr const char* cap = "ulimit -v 2000000";
+#endif
 };
 
 TEST_F(Limits, InputPastEachIsRefusedBeforeItIsAllocated) {

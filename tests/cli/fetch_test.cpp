@@ -64,7 +64,7 @@ TEST_F(Fetching, AFetchedPeakIsSeenOfflineFromItsViewpoints) {
           .get<double>(),
       152.1, 0.1);
   EXPECT_NEAR(succeed("info --dem 3dep --subject rainier --offline")["summit"]["height_m"].get<double>(),
-              4392, 25);
+              4392, 30);  // the tiles' 90 m cells round the summit off
 }
 
 TEST_F(Fetching, ABoxOfTwentyKilometresMovesUnderATenthOfItsTileAndOnlyOnce) {
