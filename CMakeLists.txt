@@ -27,6 +27,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # for libraries from conda or modules
 
 include(cmake/Toolchain.cmake)
+include(cmake/Core.cmake)
 add_subdirectory(cuda)
 if(NOT FIRN_CORE_ONLY)
   add_subdirectory(host)

@@ -75,6 +75,9 @@ endif()
 # precision are errors too.
 set(cuda_flags --Werror=all-warnings -lineinfo
     -Xptxas=--warn-on-double-precision-use,--warn-on-spills -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers)
+if(FIRN_TESTS AND NOT FIRN_CORE_ONLY)
+  list(APPEND cuda_flags --no-compress)  # the rehearsal reads the PTX in the objects
+endif()
 target_compile_options(firn_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
 

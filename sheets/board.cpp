@@ -79,4 +79,10 @@ void Board::settle(int task, const Receipt& receipt) {
   }
 }
 
+void Board::hand_back(int task, int rank) {
+  --running_;
+  held_[rank] = {};
+  ready_.insert(task);
+}
+
 }  // namespace firn

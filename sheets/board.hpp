@@ -46,6 +46,8 @@ class Board {
   std::optional<Assignment> take(int rank);
   /// A failure also fails the tasks that needed the result.
   void settle(int task, const Receipt& receipt);
+  /// A task that was taken is offered again.
+  void hand_back(int task, int rank);
 
   [[nodiscard]] int running() const { return running_; }
   [[nodiscard]] int unsettled() const { return unsettled_; }

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <thread>
 
+#include "cuda/core/backend.hpp"
 #include "sheets/stop_signal.hpp"
 
 namespace firn {
@@ -30,6 +31,10 @@ class TaskQueue::Round {
       accept(queue_.carry_out(order_for(*assignment)));
     dispatcher = {};
     if (fault_) std::rethrow_exception(fault_);
+    if (all_retired()) {
+      throw GpuLost(fmt::format("{}. No rank has a working GPU left; the same command resumes",
+                                queue_.loads_.front().retired));
+    }
     return board_.receipts();
   }
 
@@ -55,24 +60,47 @@ class TaskQueue::Round {
             saved(assignment.lacks_cargo ? task.cargo : -1)};
   }
 
-  /// The caller holds the lock.
+  // The caller of the next three holds the lock.
+
+  bool is_stopping() { return queue_.stopping_ = queue_.stopping_ || StopSignal::raised(); }
+
+  [[nodiscard]] bool all_retired() const {
+    return std::ranges::none_of(queue_.loads_, [](const RankLoad& load) { return load.retired.empty(); });
+  }
+
   std::optional<Assignment> take(int rank) {
-    queue_.stopping_ = queue_.stopping_ || StopSignal::raised();
-    const std::optional<Assignment> assignment = queue_.stopping_ ? std::nullopt : board_.take(rank);
+    if (is_stopping() || queue_.has_retired(rank)) return std::nullopt;
+    const std::optional<Assignment> assignment = board_.take(rank);
     if (assignment) doing_[rank] = assignment->task;
     return assignment;
   }
 
   std::optional<Assignment> wait_for_own() {
-    for (std::unique_lock lock(mutex_); !fault_; changed_.wait(lock)) {
+    constexpr std::chrono::milliseconds signal_check(100);
+    for (std::unique_lock lock(mutex_); !fault_; changed_.wait_for(lock, signal_check)) {
       if (const std::optional<Assignment> assignment = take(0)) return assignment;
       // Every rank is heard from first, so that one that cannot start is never overlooked.
-      if (board_.running() == 0 && queue_.greeted_ == queue_.ranks_.count()) break;
+      if (board_.running() == 0 && queue_.greeted_ == queue_.ranks_.count() &&
+          (board_.unsettled() == 0 || is_stopping() || all_retired()))
+        break;
     }
     return std::nullopt;
   }
 
+  void retire(int rank, const std::string& reason) {
+    const std::scoped_lock lock(mutex_);
+    queue_.loads_[rank].retired = reason;
+    board_.hand_back(doing_[rank], rank);
+    if (!all_retired())
+      queue_.report_.note(
+          fmt::format("rank {} has lost its GPU, and the others take its work: {}", rank, reason));
+  }
+
   void accept(const Message& reply) {
+    if (reply.head.contains("retired")) {
+      retire(reply.from, reply.head["retired"]);
+      return;
+    }
     const int task = doing_[reply.from];
     const bool failed = reply.head.contains("failure");
     if (!failed) queue_.store_.keep(tasks_[task].key, reply.body);
@@ -95,7 +123,7 @@ class TaskQueue::Round {
     if (message.kind == "ready") ++queue_.greeted_;
     if (message.kind == "stop") {
       queue_.stopping_ = true;
-    } else {
+    } else if (!queue_.has_retired(message.from)) {
       queue_.idle_.push_back(message.from);
     }
     changed_.notify_one();
@@ -143,6 +171,8 @@ Message TaskQueue::carry_out(const Order& order) const {
   Message reply{"result"};
   try {
     reply.body = work_(order);
+  } catch (const GpuLost& error) {
+    reply.head["retired"] = error.what();
   } catch (const std::bad_alloc&) {
     reply.head["failure"] = "there is not enough memory; run fewer ranks on a node, or lower --size";
   } catch (const std::exception& error) {
@@ -184,6 +214,7 @@ Json TaskQueue::describe_loads() const {
                      {"tasks", load.tasks},
                      {"busy_s", rounded(load.busy_s, 3)},
                      {"busy_share", rounded(load.busy_s / elapsed_s_, 3)}});
+    if (!load.retired.empty()) ranks.back()["retired"] = load.retired;
   }
   return ranks;
 }

@@ -22,11 +22,12 @@ struct Order {
 struct RankLoad {
   int tasks = 0;
   double busy_s = 0;
+  std::string retired;  ///< why, if it has
 };
 
 class TaskQueue {
  public:
-  /// An exception fails its task alone.
+  /// An exception fails its task alone. But after GpuLost the rank retires, and another does the task.
   using Work = std::function<std::string(const Order&)>;
   using Listener = std::function<void(int task, const std::string& result)>;
 
@@ -35,11 +36,13 @@ class TaskQueue {
       : ranks_(ranks), store_(folder), report_(report), work_(std::move(work)), loads_(ranks.count()) {}
 
   /// For rank zero. Does the tasks that are not saved yet. `listener` hears of each result, saved or new, one
-  /// at a time. After a stop signal on any rank, running tasks finish and the rest stay pending.
+  /// at a time. After a stop signal on any rank, running tasks finish and the rest stay pending. It
+  /// throws GpuLost if every rank has retired.
   std::vector<Receipt> run(const std::vector<Task>& tasks, const Listener& listener);
   /// For the other ranks. Works until rank zero leaves.
   void serve();
 
+  [[nodiscard]] bool has_retired(int rank) const { return !loads_[rank].retired.empty(); }
   [[nodiscard]] bool is_saved(const Task& task) const { return store_.load(task.key, report_).has_value(); }
   void forget(const Task& task) const { std::filesystem::remove(store_.folder() / task.key); }
 

@@ -136,7 +136,7 @@ Json make_sheet(const SheetPlan& plan, const Path& folder, TaskQueue& queue, con
   manifest.update({{"ranks", queue.describe_loads()},
                    {"cells", describe_cells(sheet)},
                    {"tasks", describe_tasks(tasks, receipts)}});
-  return context.timed("write", [&] {
+  return context.on_cpu().timed("write", [&] {
     remove_outdated_cells(sheet);
     write_file(folder / "manifest.json", json_text(manifest));
     if (counts["pending"] > 0) return manifest;

@@ -10,6 +10,6 @@ namespace firn {
 /// Every rank calls it, and only rank zero gets a result. Tasks are saved in `folder` until the search is
 /// over. Throws Stopped after a stop signal.
 std::optional<Located> spread_search(const PositionSearch& search, const Settings& settings,
-                                     const Path& folder, Ranks& ranks, const Context& context);
+                                     const Path& folder, Ranks& ranks, Context& context);
 
 }  // namespace firn

@@ -35,6 +35,7 @@ bool fit_photos(const Trial& trial);
 bool fit_deceptions(const Trial& trial);
 bool fit_renders(const Trial& trial);
 bool fit_archive(const Trial& trial);
+bool fit_steadiness(const Trial& trial);
 bool fit_speed(const Trial& trial);
 bool possearch_photos(const Trial& trial);
 bool possearch_renders(const Trial& trial);

@@ -9,16 +9,25 @@ namespace firn::bench {
 namespace {
 
 int run(const std::vector<std::string>& starts) {
-  const std::map<std::string, bool (*)(const Trial&)> tables{
-      {"cast-accuracy", cast_accuracy},       {"cast-speed", cast_speed},
-      {"snow-accuracy", snow_accuracy},       {"snow-speed", snow_speed},
-      {"landform-gates", landform_gates},     {"snow-peers", snow_peers},
-      {"observed-dates", observed_dates},     {"observed-holdout", observed_holdout},
-      {"observed-forms", observed_forms},     {"measure-photos", measure_photos},
-      {"pictures-light", pictures_light},     {"fit-photos", fit_photos},
-      {"fit-deceptions", fit_deceptions},     {"fit-renders", fit_renders},
-      {"fit-archive", fit_archive},           {"fit-speed", fit_speed},
-      {"possearch-photos", possearch_photos}, {"possearch-renders", possearch_renders}};
+  const std::map<std::string, bool (*)(const Trial&)> tables{{"cast-accuracy", cast_accuracy},
+                                                             {"cast-speed", cast_speed},
+                                                             {"snow-accuracy", snow_accuracy},
+                                                             {"snow-speed", snow_speed},
+                                                             {"landform-gates", landform_gates},
+                                                             {"snow-peers", snow_peers},
+                                                             {"observed-dates", observed_dates},
+                                                             {"observed-holdout", observed_holdout},
+                                                             {"observed-forms", observed_forms},
+                                                             {"measure-photos", measure_photos},
+                                                             {"pictures-light", pictures_light},
+                                                             {"fit-photos", fit_photos},
+                                                             {"fit-deceptions", fit_deceptions},
+                                                             {"fit-renders", fit_renders},
+                                                             {"fit-archive", fit_archive},
+                                                             {"fit-speed", fit_speed},
+                                                             {"fit-steadiness", fit_steadiness},
+                                                             {"possearch-photos", possearch_photos},
+                                                             {"possearch-renders", possearch_renders}};
   const std::optional<Path> data = real_data_folder();
   std::vector<std::string> names;
   for (const auto& table : tables) {

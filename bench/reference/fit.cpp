@@ -100,8 +100,8 @@ Values match_patterns(const std::vector<Crest>& crests, const Patterns& patterns
         }
       }
     });
-    for (int first = 0; first < pattern.steps; first += Matches::headings_per_run) {
-      const int end = std::min(pattern.steps, first + Matches::headings_per_run);
+    for (int first = 0; first < pattern.steps; first += headings_per_run) {
+      const int end = std::min(pattern.steps, first + headings_per_run);
       best.push_back(static_cast<float>(*std::max_element(scores.begin() + first, scores.begin() + end)));
     }
   }

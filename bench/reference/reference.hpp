@@ -7,6 +7,7 @@
 
 #include "cuda/cast/gbuffer.hpp"
 #include "cuda/fit/edge_score.hpp"
+#include "cuda/fit/shading_score.hpp"
 #include "cuda/fit/shape_search.hpp"
 #include "cuda/measure/readings.hpp"
 #include "cuda/paint/paint.hpp"
@@ -156,6 +157,8 @@ Values drape_image(const RingedLand& ground, const Pose& pose, const Values& dis
 Values crest_elevations_rad(const RingedLand& ground, const Sweep& sweep);
 /// The best score of each run of headings.
 Values match_patterns(const std::vector<Crest>& crests, const Patterns& patterns, int threads);
+double score_shading(const RingedLand& ground, const Pose& pose, const Values& distance_m,
+                     const Thumbnail& photo);
 /// `image` gives the size and the principal point.
 Values score_edges(const std::vector<Crest>& crests, const Values& edges, const Pose& image,
                    const std::vector<Aim>& aims, int columns, int threads);

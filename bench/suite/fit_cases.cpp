@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "bench/suite/cases.hpp"
+#include "bench/suite/pipeline.hpp"
 #include "cuda/cast/cast.hpp"
-#include "cuda/core/algorithms.hpp"
+#include "cuda/core/random.hpp"
 
 namespace firn::bench {
 namespace {
@@ -89,6 +89,13 @@ std::vector<Aim> aims_all_round(const Camera& camera) {
   return aims;
 }
 
+Values patterns_and_steps(const std::vector<Match>& matches) {
+  Values values;
+  for (const Match& match : matches)
+    values.insert(values.end(), {static_cast<float>(match.pattern), static_cast<float>(match.step)});
+  return values;
+}
+
 struct Fitting {
   Backend backend;
   Pose truth;
@@ -102,7 +109,7 @@ struct Fitting {
   Patterns patterns{};
   Buffer<Crest> crests{};
   Matches matches{};
-  std::vector<int> best{};
+  std::vector<Match> best{};
   Buffer<float> edge_scores{};
 
   [[nodiscard]] Values elevations_rad() const {
@@ -110,16 +117,15 @@ struct Fitting {
     for (const Crest crest : crests.read()) values.push_back(crest.elevation_rad);
     return values;
   }
-  [[nodiscard]] Values sorted_runs() const {
-    const Values scores = matches.scores.read();
-    std::vector<int> runs(scores.size());
-    std::iota(runs.begin(), runs.end(), 0);
-    std::ranges::stable_sort(runs, std::greater(), [&](int run) { return scores[run]; });
-    return {runs.begin(), runs.begin() + shortlist};
+  [[nodiscard]] std::vector<Match> sorted_matches() const {
+    std::vector<Match> all = matches.best.read();
+    std::ranges::stable_sort(all, std::greater(), &Match::score);
+    all.resize(shortlist);
+    return all;
   }
   /// The best match's heading and lens, less the true ones.
   [[nodiscard]] Values errors_deg() const {
-    const Match match = matches.best.read(best.front(), 1).front();
+    const Match match = best.front();
     return {static_cast<float>(std::remainder(
                 360.0 * match.step / patterns.patterns[match.pattern].steps - truth.heading_deg, 360)),
             static_cast<float>(hfov_of_lens(truth, match.pattern) - truth.hfov_deg)};
@@ -162,6 +168,46 @@ Case scoring_against_warps(const std::shared_ptr<Fitting>& f) {
           {1.0 * headings, "cameras"}};
 }
 
+/// A batch of small views around the true one, against a photo that is the true one's shaded relief.
+Case shading_of_candidates(const std::shared_ptr<Fitting>& f) {
+  constexpr int candidates = 6;
+  Pose pose = f->truth;
+  pose.width = std::min(200, f->truth.width);
+  pose.height = std::max(1, f->truth.height * pose.width / f->truth.width);
+  const Camera camera(pose);
+  const GBuffer seen = fill_gbuffer(f->backend, f->rings, camera,
+                                    cast_distances(f->backend, f->rings, camera), {.sun = {0, 0, 1}});
+  Thumbnail photo;
+  for (const Rgb colour : shade_relief(f->backend, seen).read()) {
+    const auto pixel = static_cast<int>(photo.usable.size());
+    photo.lightness.push_back(100 * luminance(colour) + 10 * random_unit(pixel, 0, 1));
+    photo.usable.push_back(pixel % pose.width < pose.width / 10 ? 0 : 1);
+  }
+  std::vector<Pose> poses;
+  std::vector<Shot> shots;
+  for (int candidate = 0; candidate < candidates; ++candidate) {
+    poses.push_back(pose);
+    shots.push_back({&f->rings, Camera(pose)});
+    pose.heading_deg += candidate * candidate * pose.hfov_deg / pose.width + 0.05;
+    pose.position_m.z += 1;
+  }
+  const auto scores = std::make_shared<Values>();
+  return {"fit-shading",
+          [=] { *scores = score_shading(f->backend, shots, cast_shots(f->backend, shots), photo); },
+          [scores] { return *scores; },
+          [=] {
+            Values expected;
+            for (const Pose& tried : poses) {
+              const Values distance_m = cast_distances(f->backend, f->rings, Camera(tried)).read();
+              expected.push_back(
+                  static_cast<float>(reference::score_shading(f->plain, tried, distance_m, photo)));
+            }
+            return expected;
+          },
+          to_within({.absolute = 0.05, .relative = 2e-3}),
+          {candidates, "cameras"}};
+}
+
 }  // namespace
 
 void add_fit_cases(const Backend& backend, const Specimen& specimen, std::vector<Case>& cases) {
@@ -173,10 +219,10 @@ void add_fit_cases(const Backend& backend, const Specimen& specimen, std::vector
     add_pattern(f->line_px, seen_as, f->patterns);
   }
   const auto sweep = [f] {
-    f->crests = sweep_silhouettes(f->backend, f->rings, horizontal(f->sweep.eye_m), f->sweep);
+    f->crests = sweep_silhouettes(f->backend, {{&f->rings, horizontal(f->sweep.eye_m), f->sweep}});
   };
-  const auto match = [f] { f->matches = match_patterns(f->backend, f->crests, f->patterns); };
-  const auto select = [f] { f->best = largest_values(f->backend, f->matches.scores, shortlist); };
+  const auto match = [f] { f->matches = match_patterns(f->backend, f->crests, 1, f->patterns); };
+  const auto select = [f] { f->best = best_matches(f->backend, f->matches, shortlist); };
   cases.push_back({"silhouettes",
                    sweep,
                    [f] { return f->elevations_rad(); },
@@ -187,8 +233,8 @@ void add_fit_cases(const Backend& backend, const Specimen& specimen, std::vector
       {"fit-shapes", match, [f] { return f->matches.scores.read(); },
        [f] { return reference::match_patterns(f->crests.read(), f->patterns, f->backend.threads); },
        to_within({.absolute = 5e-3})});
-  cases.push_back({"fit-select", select, [f] { return Values(f->best.begin(), f->best.end()); },
-                   [f] { return f->sorted_runs(); }, to_within({})});
+  cases.push_back({"fit-select", select, [f] { return patterns_and_steps(f->best); },
+                   [f] { return patterns_and_steps(f->sorted_matches()); }, to_within({})});
   double shapes = 0;
   for (const Pattern& pattern : f->patterns.patterns) shapes += pattern.steps;
   count_in(cases, {shapes, "cameras"});
@@ -204,6 +250,7 @@ void add_fit_cases(const Backend& backend, const Specimen& specimen, std::vector
        to_within({.absolute = 1e-3, .share = 0.99}),
        {1.0 * f->aims.size(), "cameras"}});
   cases.push_back(scoring_against_warps(f));
+  cases.push_back(shading_of_candidates(f));
   cases.push_back({"fit-end-to-end",
                    [=] {
                      sweep();

@@ -32,7 +32,7 @@ void add_measure_cases(const Shared& p, std::vector<Case>& cases) {
   cases.push_back(
       {"explain",
        [p, state, all = Buffer(p->backend, pixels)] {
-         state->looks = explain_pixels(p->backend, p->gbuffer.value(), p->light, p->in.materials, all);
+         state->looks = explain_pixels(p->backend, p->gbuffer.value(), {p->light}, p->in.materials, all);
        },
        [state] {
          std::vector<Rgb> radiances;

@@ -39,6 +39,7 @@ Timing time_with_transfers(const Backend& backend, const std::function<void()>& 
                            int repeats) {
   std::vector<char> here(std::max(usage.input_bytes, usage.output_bytes));
   const std::shared_ptr<void> there = allocate_bytes(backend, here.size(), Density::dense);
+  copy_bytes(backend, there.get(), here.data(), here.size());  // or initcheck would report the copy back
   return time_kernel(
       backend,
       [&] {

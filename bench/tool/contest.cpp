@@ -140,7 +140,7 @@ bool run_contest(const Options& options, const std::vector<Backend>& backends, c
       const double baseline_s =
           options.no_reference
               ? not_measured
-              : run_baseline(stage, backend.threads, options.repeat, expected, add).baseline_s;
+              : run_baseline(stage, backend.threads, options.reference_repeat, expected, add).baseline_s;
       const auto report = [&](const Case& judged, const std::string& name, const Timing& taken) {
         Entry entry{name, code_of(taken), backend.threads, taken, baseline_s, bytes_per_s};
         if (!options.no_reference) entry.agreement = judged.judge(judged.kernel_result(), expected);

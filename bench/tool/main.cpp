@@ -26,10 +26,13 @@ int run_bench(const std::vector<std::string>& words) {
     return 0;
   }
   const Options options = read_options(words);
-  std::vector<Backend> backends{
-      choose_backend(options.backend.empty() ? "auto" : options.backend, options.threads)};
+  const bool both = options.backend == "both";
+  std::vector<Backend> backends{choose_backend(options.backend.empty() ? "auto"
+                                               : both                  ? "cuda"
+                                                                       : options.backend,
+                                               options.threads)};
   const int threads = backends.front().threads;
-  if (options.backend.empty() && backends.front().target == Target::cuda)
+  if ((options.backend.empty() || both) && backends.front().target == Target::cuda)
     backends.insert(backends.begin(), cpu_backend(threads));
   const Specimen specimen = choose_specimen(options, threads);
   const Grid& grid = specimen.grids.front().grid;
@@ -63,6 +66,7 @@ int run_bench(const std::vector<std::string>& words) {
   const bool all_agree = options.scaling || run_contest(options, backends, specimen, add);
   if (options.csv) deliver(as_csv(setting, rows), *options.csv);
   if (options.json) deliver(as_json(setting, rows), *options.json);
+  if (!options.markdown.empty()) deliver(as_markdown(setting, rows), options.markdown);
   return all_agree || options.peers ? 0 : 1;
 }
 

@@ -19,16 +19,18 @@ Usage: firn-bench [options]
   --scaling        compare with a tenth of the problem, and with one thread, instead
   --no-reference   only time the kernels
   --kernel NAMES   only these, with commas between: kernels, or main, fit, atmosphere, shading or erosion
-  --backend NAME   only cpu or cuda
+  --backend NAME   only cpu or cuda; or both, which is an error without a GPU
   --size WxH       of the picture (1920x1280; 480x320 with --check). One number also sets --cells
   --cells N        nodes along a side of the terrain (1000; 400 with --check), or in a row of --grid
   --grid FILE      float32 heights in metres instead of the made peak: north row first, NaN for no data
   --cell M         the spacing of --grid (10)
   --threads N      of the CPU kernels, the reference and the peers (all cores)
   --repeat N       timed runs (5). A reference or peer stops repeating after ten seconds
+  --reference-repeat N  timed runs of a reference or peer, if not --repeat
   --warmup N       untimed runs of each kernel before those (1)
   --csv [FILE]     write the rows as CSV, to a file or instead of the table
   --json [FILE]    the same as JSON
+  --markdown FILE  write a table with a row for each kernel, and its runners side by side
 
 The exit code is 1 if any result disagrees with the reference.
 )";
@@ -48,7 +50,7 @@ Number number_between(std::string_view text, const std::string& option, Number l
 std::vector<std::string> kernels_in(const std::string& list) {
   const std::map<std::string, std::string> groups{
       {"main", "cast,shadows,horizons,insolation,routing,fit-scoring,air-tables,shade"},
-      {"fit", "silhouettes,fit-shapes,fit-select,fit-edges,fit-scoring"},
+      {"fit", "silhouettes,fit-shapes,fit-select,fit-edges,fit-scoring,fit-shading"},
       {"atmosphere", "air-tables,transmittance,scattering,skylight"},
       {"erosion", "roughen,thermal,droplets,materials"},
       {"shading", "gbuffer,shade,develop"}};
@@ -72,8 +74,10 @@ void read_value(const std::string& name, const std::string& text, Options& optio
   const std::map<std::string, int*> counts{{"--cells", &options.cells},
                                            {"--threads", &options.threads},
                                            {"--repeat", &options.repeat},
+                                           {"--reference-repeat", &options.reference_repeat},
                                            {"--warmup", &options.warmup}};
-  const std::map<std::string, std::string*> texts{{"--backend", &options.backend}, {"--grid", &options.grid}};
+  const std::map<std::string, std::string*> texts{
+      {"--backend", &options.backend}, {"--grid", &options.grid}, {"--markdown", &options.markdown}};
   if (!counts.contains(name) && !texts.contains(name) && name != "--kernel" && name != "--size" &&
       name != "--cell")
     throw InputError("there is no option " + name + "; see --help");
@@ -95,7 +99,11 @@ void require_consistent(const Options& options) {
     throw InputError("--scaling makes its own terrain; leave out --grid");
   if (options.csv && options.csv == options.json)
     throw InputError("--csv and --json go to one place; give each a file");
-  for (const std::string& file : {options.csv.value_or(""), options.json.value_or("")}) {
+  if (!options.markdown.empty() && (options.markdown == options.csv || options.markdown == options.json))
+    throw InputError("--markdown goes to the same file as another output; give each its own");
+  if (!options.markdown.empty() && (options.peers || options.scaling))
+    throw InputError("--markdown compares with the reference; leave out --peers and --scaling");
+  for (const std::string& file : {options.csv.value_or(""), options.json.value_or(""), options.markdown}) {
     if (file.empty()) continue;
     std::error_code absent;
     if (std::filesystem::is_directory(file) || !is_directory(std::filesystem::absolute(file).parent_path()) ||
@@ -129,6 +137,7 @@ Options read_options(const std::vector<std::string>& words) {
       read_value(name, text, options);
     }
   }
+  if (options.reference_repeat == 0) options.reference_repeat = options.repeat;
   require_consistent(options);
   return options;
 }

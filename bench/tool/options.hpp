@@ -23,9 +23,11 @@ struct Options {
   float cell_m = 10;
   int threads = 0;
   int repeat = 5;
+  int reference_repeat = 0;
   int warmup = 1;
   std::optional<std::string> csv;  ///< a file, or empty for the standard output
   std::optional<std::string> json;
+  std::string markdown;
 };
 
 Options read_options(const std::vector<std::string>& words);

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <iomanip>
 #include <map>
+#include <set>
 #include <sstream>
 #include <thread>
 
@@ -66,6 +67,38 @@ std::string listed(const Record& record, const char* separator, const Text& text
   return list;
 }
 
+const Field& field_named(const Record& record, const std::string& name) {
+  return *std::ranges::find(record, name, &Field::name);
+}
+
+/// As it reads in Markdown, where a backslash makes any punctuation plain.
+std::string plain_text(const Record& record, const std::string& name) {
+  std::string text;
+  for (const char letter : text_of(field_named(record, name), "", 0)) {
+    if (std::string_view("\\|*_`<[&").find(letter) != std::string_view::npos) text += '\\';
+    text += letter;
+  }
+  return text;
+}
+
+std::string markdown_row(const Record& setting, const std::string& kernel, const std::vector<Record>& rows) {
+  std::map<std::string, double> fastest_ms;
+  std::string verdict;
+  for (const Record& row : rows) {
+    if (plain_text(row, "kernel") != kernel) continue;
+    const double median_ms = std::get<double>(field_named(row, "median_ms").value);
+    double& kept_ms = fastest_ms.emplace(plain_text(row, "runner"), median_ms).first->second;
+    kept_ms = std::min(kept_ms, median_ms);
+    if (verdict != "FAILED" && !plain_text(row, "verdict").empty()) verdict = plain_text(row, "verdict");
+  }
+  const auto ms = [&](const char* runner) { return fastest_ms.contains(runner) ? fastest_ms[runner] : NAN; };
+  std::string line = "| `" + kernel + "` | " + plain_text(setting, "terrain");
+  for (const double number : {ms("reference"), ms("cpu"), ms("cuda"), ms("cuda+transfers"),
+                              ms("reference") / ms("cuda"), ms("cpu") / ms("cuda")})
+    line += " | " + text_of({"", number}, "", 0, 3);
+  return line + " | " + verdict + " |\n";
+}
+
 }  // namespace
 
 Record describe_machine() {
@@ -112,6 +145,24 @@ std::string as_json(const Record& setting, const std::vector<Record>& rows) {
   for (const Record& row : rows)
     json += (&row == rows.data() ? "\n    {" : ",\n    {") + listed(row, ", ", member) + "}";
   return json + "\n  ]\n}\n";
+}
+
+std::string as_markdown(const Record& setting, const std::vector<Record>& rows) {
+  const auto of = [&](const char* name) { return plain_text(setting, name); };
+  const std::string vectors = twin_instructions().empty() ? "no hand-vectorised loops" : twin_instructions();
+  std::string text = "GPU: " + of("gpu") + ", with driver " + of("driver") + ". CPU: " + of("cpu") + ", on " +
+                     plain_text(rows.back(), "threads") + " threads, with " + vectors + ". Built from " +
+                     of("commit") + " by " + of("compiler") + ". The terrain has " + of("columns") + "×" +
+                     of("rows_of_cells") + " cells, and pictures " + of("width") + "×" + of("height") +
+                     " pixels. Times are medians.\n\n"
+                     "| Kernel | Terrain | Reference, ms | CPU, ms | GPU, ms | GPU with transfers, ms | "
+                     "Reference ÷ GPU | CPU ÷ GPU | Agreement |\n|---|---|---|---|---|---|---|---|---|\n";
+  std::set<std::string> done;
+  for (const Record& row : rows) {
+    const std::string kernel = plain_text(row, "kernel");
+    if (done.insert(kernel).second) text += markdown_row(setting, kernel, rows);
+  }
+  return text;
 }
 
 }  // namespace firn::bench

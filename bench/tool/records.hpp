@@ -24,5 +24,7 @@ std::string table_line(const Record& row);
 /// Each row carries the setting's fields too.
 std::string as_csv(const Record& setting, const std::vector<Record>& rows);
 std::string as_json(const Record& setting, const std::vector<Record>& rows);
+/// The machine in a sentence, and a row for each kernel with the times of its runners side by side.
+std::string as_markdown(const Record& setting, const std::vector<Record>& rows);
 
 }  // namespace firn::bench

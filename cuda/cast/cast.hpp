@@ -10,4 +10,13 @@ namespace firn {
 /// have met ground that no grid holds: it arrives under the edge of known ground, or sinks below sea level.
 FIRN_STAGE(cast_distances, Buffer<float>(const Backend&, const RingedTerrain&, const Camera&));
 
+/// A camera, and the ground that it looks at.
+struct Shot {
+  const RingedTerrain* ground;
+  Camera camera;
+};
+
+/// The same for many small images, in the launches of one. The result holds them one after another.
+FIRN_STAGE(cast_shots, Buffer<float>(const Backend&, const std::vector<Shot>&));
+
 }  // namespace firn

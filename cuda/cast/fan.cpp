@@ -95,7 +95,7 @@ std::vector<Ring> rings_around(const RingedTerrain& ground, Vec3 camera_m) {
   return rings;
 }
 
-Fan plan_fan(const RingedTerrain& ground, const Camera& camera) {
+Fan plan_fan(const RingedTerrain& ground, const Camera& camera, int fewest_wedges) {
   const FieldOfView field = field_of_view(camera);
   Fan fan;
   fan.rings = rings_around(ground, camera.position_m);
@@ -103,7 +103,12 @@ Fan plan_fan(const RingedTerrain& ground, const Camera& camera) {
   fan.steepest_shared = climb_per_drift(camera, field);
   // Rays that cannot follow the ones below them need a finer table.
   const float wedge_px = fan.steepest_shared < 3 ? pixels_per_wedge / 3 : pixels_per_wedge;
-  fan.turns = steps_over(turn_at(field.left_rad), turn_at(field.right_rad), wedge_px * camera.rad_per_px);
+  const float left_turn = turn_at(field.left_rad);
+  const float right_turn = turn_at(field.right_rad);
+  const float widest_turn = fewest_wedges > 1
+                                ? larger(1e-5F, (right_turn - left_turn) / static_cast<float>(fewest_wedges))
+                                : infinity;
+  fan.turns = steps_over(left_turn, right_turn, std::min(wedge_px * camera.rad_per_px, widest_turn));
   fan.rises =
       steps_over(rise_at(field.lowest_rad), rise_at(field.highest_rad), pixels_per_bin * camera.rad_per_px);
   constexpr float overlap = 1e-6F;  // of neighbouring wedges: more than the rounding of a ray's turn

@@ -67,6 +67,7 @@ struct Fan {
 };
 
 std::vector<Ring> rings_around(const RingedTerrain& ground, Vec3 camera_m);
-Fan plan_fan(const RingedTerrain& ground, const Camera& camera);
+/// A small image gets `fewest_wedges`, however narrow that makes them.
+Fan plan_fan(const RingedTerrain& ground, const Camera& camera, int fewest_wedges);
 
 }  // namespace firn

@@ -1,6 +1,5 @@
-#include "cuda/cast/fan.hpp"
 #include "cuda/cast/gbuffer_view.cuh"
-#include "cuda/terrain/sampling.cuh"
+#include "cuda/cast/ground_shape.cuh"
 
 namespace firn::FIRN_TARGET {
 namespace {
@@ -40,38 +39,22 @@ struct SurfaceSampler {
 };
 
 struct GBufferFiller {
-  Camera camera;
+  ShapeReader shapes;
   View<const float> distance_m;
-  View<const float> height_m;
-  View<const Ring> rings;
-  float drop;
   SurfaceSampler surface;
   Vec3 sun;
   GBufferView<float> out;
 
-  /// Differences over the footprint or the cell, whichever is larger, so that far relief does not alias.
-  FIRN_KERNEL void fill_shape(int pixel, Vec3 direction, Vec2 offset_m, float ground_m) const {
-    const float range_m = length(offset_m);
-    int ring = 0;
-    while (ring + 1 < rings.size() && range_m > rings[ring].outer_m) ++ring;
-    const Ground ground{rings[ring].grid, height_m};
-    const Vec2 position_m = horizontal(camera.position_m) + offset_m;
-    const float reach_m = larger(ground.grid.cell_m, distance_m[pixel] * camera.rad_per_px);
-    const float here_m = ground.at(position_m);
-    const float west_m = ground.at(position_m - Vec2{reach_m, 0});
-    const float east_m = ground.at(position_m + Vec2{reach_m, 0});
-    const float south_m = ground.at(position_m - Vec2{0, reach_m});
-    const float north_m = ground.at(position_m + Vec2{0, reach_m});
-    const Vec2 gradient =
-        Vec2{difference(west_m, ground_m, east_m), difference(south_m, ground_m, north_m)} * (1 / reach_m);
-    const float curvature =
-        (west_m - here_m + (east_m - here_m) + (south_m - here_m) + (north_m - here_m)) / square(reach_m);
+  FIRN_KERNEL void fill_shape(int pixel, const GroundShape& shape) const {
+    const Camera& camera = shapes.camera;
+    const Vec3 direction = shape.direction;
+    const Vec2 gradient = shape.gradient;
     const Vec3 normal = normal_of(gradient);
-    out.at(Band::height_m, pixel) = ground_m;
+    out.at(Band::height_m, pixel) = shape.height_m;
     out.at(Band::normal_x, pixel) = normal.x;
     out.at(Band::normal_y, pixel) = normal.y;
     out.at(Band::normal_z, pixel) = normal.z;
-    out.at(Band::curvature_per_m, pixel) = is_known(curvature) ? curvature : 0;
+    out.at(Band::curvature_per_m, pixel) = shape.curvature_per_m;
 
     // Level ground falls straight down the image.
     const Vec3 downhill =
@@ -83,7 +66,7 @@ struct GBufferFiller {
   }
 
   FIRN_KERNEL void fill_surface(int pixel, Vec2 offset_m) const {
-    const SurfaceSample sample = surface.at(horizontal(camera.position_m) + offset_m);
+    const SurfaceSample sample = surface.at(horizontal(shapes.camera.position_m) + offset_m);
     out.at(Band::ice, pixel) = sample.cover.ice;
     out.at(Band::tree, pixel) = sample.cover.tree;
     out.at(Band::bare, pixel) = sample.cover.bare;
@@ -103,11 +86,9 @@ struct GBufferFiller {
       for (int band = 1; band < band_count; ++band) out.at(static_cast<Band>(band), pixel) = unknown;
       return;
     }
-    const Vec3 direction = unit(camera.ray(camera.centre_of(pixel)));
-    const Vec2 offset_m = horizontal(direction) * along_m;
-    fill_shape(pixel, direction, offset_m,
-               camera.position_m.z + direction.z * along_m + dot(offset_m, offset_m) * drop);
-    fill_surface(pixel, offset_m);
+    const GroundShape shape = shapes.at(pixel, along_m);
+    fill_shape(pixel, shape);
+    fill_surface(pixel, shape.offset_m);
   }
 };
 
@@ -121,11 +102,8 @@ GBuffer fill_gbuffer(const Backend& backend, const RingedTerrain& ground, const 
   const SurfaceSampler sampler{surface.terrain.grid_table, surface.cover, surface.snow_cover,
                                surface.sky_view, surface.sun_horizon};
   launch(backend, "fill G-buffer", camera.pixels(),
-         GBufferFiller{camera,
+         GBufferFiller{{camera, ground.terrain.height_m, rings, drop_per_m2(ground.refraction)},
                        distance_m,
-                       ground.terrain.height_m,
-                       rings,
-                       drop_per_m2(ground.refraction),
                        sampler,
                        surface.sun,
                        {gbuffer.bands, camera.pixels()}});

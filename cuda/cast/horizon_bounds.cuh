@@ -132,12 +132,11 @@ struct HorizonBounds {
 /// For each bin of rise in each wedge, the range before which its rays meet no ground, and beside it the same
 /// for rough ground. Items are wedges of both tables within runs of bins: a higher bin starts no sooner.
 struct StartFinder {
-  static constexpr int bins_per_run = 64;
-
   HorizonBounds bounds;
   View<const Segment> segments;
   int wedges;
   Steps rises;
+  int bins_per_run;
   View<float> starts_m;
 
   FIRN_KERNEL void operator()(int item) const {

@@ -25,7 +25,7 @@ struct Ray {
 
 /// Items are columns within strips of rows.
 struct StripCaster {
-  static constexpr int rows_per_strip = this_target == Target::cuda ? 16 : 64;
+  static constexpr int most_rows_per_strip = 64;
   static constexpr int cells_between_bounds = 10;
   enum State : std::uint8_t { walking, hit, underground };
 
@@ -40,6 +40,7 @@ struct StripCaster {
   Steps rises;
   float near_m;
   float drop_per_m2;
+  int rows_per_strip;
   View<float> distance_m;
 
   [[nodiscard]] FIRN_KERNEL Ray aim(int column, int row) const {

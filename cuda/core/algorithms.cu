@@ -1,7 +1,5 @@
 #include <thrust/execution_policy.h>
-#include <thrust/functional.h>
-#include <thrust/sequence.h>
-#include <thrust/sort.h>
+#include <thrust/system_error.h>
 #include <thrust/transform_reduce.h>
 #ifndef __CUDACC__
 #include <omp.h>
@@ -34,7 +32,12 @@ auto with_policy(const Backend& backend, const Algorithm& algorithm) {
 #ifdef __CUDACC__
   require_cuda(cudaSetDevice(backend.device), "choosing the device");
   Scratch scratch{backend};
-  return algorithm(thrust::device(scratch));
+  try {
+    return algorithm(thrust::device(scratch));
+  } catch (const thrust::system_error& error) {
+    require_cuda(static_cast<cudaError_t>(error.code().value()), "a reduction, or a kernel before it");
+    throw;
+  }
 #else
   if (backend.schedule != Schedule::openmp) return algorithm(thrust::seq);
   omp_set_num_threads(backend.threads);
@@ -88,19 +91,6 @@ Census take_census(const Backend& backend, const Buffer<float>& values) {
     return thrust::transform_reduce(policy, first_of(values), first_of(values) + values.size(), CensusTaker{},
                                     Census{0, 0, infinity, -infinity}, CensusMerger{});
   });
-}
-
-std::vector<int> largest_values(const Backend& backend, const Buffer<float>& values, int count) {
-  const int size = values.size();
-  const Buffer<float> keys(backend, size);
-  const Buffer<int> order(backend, size);
-  firn::copy_bytes(backend, first_of(keys), first_of(values), size * sizeof(float));
-  with_policy(backend, [&](const auto& policy) {
-    thrust::sequence(policy, first_of(order), first_of(order) + size);
-    thrust::stable_sort_by_key(policy, first_of(keys), first_of(keys) + size, first_of(order),
-                               thrust::greater<float>());
-  });
-  return order.read(0, smaller(count, size));
 }
 
 }  // namespace firn::FIRN_TARGET

@@ -1,5 +1,4 @@
-// Sorts and reductions. They are gathered here because each file that includes Thrust is slow to
-// compile.
+// Reductions. They are gathered here because each file that includes Thrust is slow to compile.
 #pragma once
 
 #include "cuda/core/buffer.hpp"
@@ -8,9 +7,6 @@ namespace firn {
 
 /// The sum of the known values, in fixed point (2⁻²⁰), so that it does not depend on the order of addition.
 FIRN_STAGE(exact_sum, double(const Backend&, const Buffer<float>& values));
-
-/// The indices of the `count` largest values, largest first, with ties in index order.
-FIRN_STAGE(largest_values, std::vector<int>(const Backend&, const Buffer<float>& values, int count));
 
 struct Census {
   int finite = 0;

@@ -21,12 +21,13 @@ FIRN_KERNEL int count_down(int& counter) {
 #endif
 }
 
-template <class Unsigned>
-FIRN_KERNEL void add_to(Unsigned& counter, Unsigned amount) {
+/// Returns the count before. It orders no other access.
+template <class Integer>
+FIRN_KERNEL Integer add_to(Integer& counter, Integer amount) {
 #ifdef __CUDACC__
-  atomicAdd(&counter, amount);
+  return atomicAdd(&counter, amount);
 #else
-  std::atomic_ref<Unsigned>(counter).fetch_add(amount, std::memory_order_relaxed);
+  return std::atomic_ref<Integer>(counter).fetch_add(amount, std::memory_order_relaxed);
 #endif
 }
 

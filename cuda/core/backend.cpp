@@ -15,6 +15,28 @@
 
 namespace firn {
 
+#if FIRN_WITH_CUDA
+namespace {
+
+/// CUDA numbers its versions as 1000 × major + 10 × minor.
+std::string cuda_name(int version) {
+  return "CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+}  // namespace
+
+std::string old_driver_advice() {
+  int driver_version = 0;
+  cudaDriverGetVersion(&driver_version);
+  const std::string driver = cuda_name(driver_version);
+  const std::string toolkit = cuda_name(CUDART_VERSION);
+  return "the NVIDIA driver is older than the toolkit: it runs " + driver + ", and firn was built with " +
+         toolkit +
+         "; have the driver updated, rebuild firn with a toolkit from CUDA 12.0 up to the driver's " +
+         "version, or pass --backend cpu";
+}
+#endif
+
 GpuSurvey survey_gpus() {
   GpuSurvey survey;
 #if FIRN_WITH_CUDA
@@ -26,11 +48,19 @@ GpuSurvey survey_gpus() {
     // A machine with no driver reports the same error as one whose driver is too old.
     const bool present = status != cudaErrorNoDevice && status != cudaErrorStubLibrary &&
                          (driver_version > 0 || std::filesystem::exists("/dev/nvidia0"));
-    if (present) survey.fault = cudaGetErrorString(status);
+    if (!present) return survey;
+    if (driver_version == 0) {
+      survey.fault =
+          "the driver's libcuda.so is missing; load the driver's module, start the container with its GPU "
+          "option, or pass --backend cpu";
+    } else if (status == cudaErrorInsufficientDriver) {
+      survey.fault = old_driver_advice();
+    } else {
+      survey.fault = std::string(cudaGetErrorString(status)) + "; check nvidia-smi, or pass --backend cpu";
+    }
     return survey;
   }
-  survey.driver =
-      "CUDA " + std::to_string(driver_version / 1000) + "." + std::to_string(driver_version % 1000 / 10);
+  survey.driver = cuda_name(driver_version);
   for (int device = 0; device < count; ++device) {
     cudaDeviceProp properties{};
     cudaGetDeviceProperties(&properties, device);
@@ -69,10 +99,8 @@ Backend choose_backend(std::string_view name, int threads, int local_rank) {
     throw InputError("there is no backend '" + std::string(name) + "'; use auto, cuda or cpu");
   }
   const GpuSurvey survey = survey_gpus();
-  if (!survey.fault.empty()) {
-    throw std::runtime_error("a GPU is present but CUDA cannot use it (" + survey.fault +
-                             "); update the driver, or pass --backend cpu");
-  }
+  if (!survey.fault.empty())
+    throw std::runtime_error("a GPU is present but CUDA cannot use it: " + survey.fault);
   if (survey.devices.empty()) {
     if (name == "auto") return backend;
     throw InputError(built_with_cuda
@@ -81,6 +109,7 @@ Backend choose_backend(std::string_view name, int threads, int local_rank) {
                            "pass --backend cpu");
   }
   backend.target = Target::cuda;
+  backend.gpu_shaped = true;
   backend.device = local_rank % static_cast<int>(survey.devices.size());
   return backend;
 }

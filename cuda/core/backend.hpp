@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -26,15 +27,24 @@ struct Backend {
   int device = 0;
   bool twins =
       false;  ///< whether a functor gives way to its hand-vectorised twin, which has the same results
+  /// Whether stages divide their work into many short threads and few launches, as a GPU needs. The CPU is
+  /// faster with long ones, and takes a GPU's shape only to test it.
+  bool gpu_shaped = false;
   std::shared_ptr<Meter> meter{};
 
   [[nodiscard]] std::string name() const { return target == Target::cuda ? "cuda" : "cpu"; }
 };
 
+/// CUDA failed in a way that no later call in this process can recover from.
+class GpuLost : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 struct GpuSurvey {
   std::vector<std::string> devices;  ///< each usable device, in words
   std::string driver;                ///< the newest CUDA that it runs
-  std::string fault;                 ///< why a GPU that is present cannot be used; empty if none is present
+  std::string fault;  ///< why a GPU that is present cannot be used, and what to do; empty if none is present
 };
 
 inline constexpr bool built_with_cuda = FIRN_WITH_CUDA != 0;
@@ -46,6 +56,9 @@ std::string twin_instructions();
 
 /// What to tell a user whose GPU has no room for `bytes` more.
 std::string gpu_memory_shortage(std::size_t bytes, std::size_t free_bytes, std::size_t total_bytes);
+
+/// What to tell a user whose driver cannot run this build, because it is older than the CUDA toolkit.
+std::string old_driver_advice();
 
 /// `threads` of 0 takes every core that the process may use.
 Backend cpu_backend(int threads = 0, Schedule schedule = Schedule::openmp);

@@ -46,6 +46,23 @@ class Buffer {
     copy_bytes(backend_, address() + first, values.data(), values.size_bytes());
   }
 
+  /// Lets `fill` write the whole array from the host, piece by piece, at the cost of one copy at most.
+  void write_with(const std::function<void(std::span<T>)>& fill) {
+    if (backend_.target == Target::cpu) {
+      fill({address(), static_cast<std::size_t>(size_)});
+      return;
+    }
+    std::vector<T> staged(size_);
+    fill(staged);
+    write(0, staged);
+  }
+
+  /// A handle to part of the same array.
+  [[nodiscard]] Buffer slice(int first, int count) const {
+    require_range(first, count);
+    return {backend_, count, {memory_, address() + first}};
+  }
+
   [[nodiscard]] std::vector<T> read(int first, int count) const {
     require_range(first, count);
     std::vector<T> values(count);
@@ -57,6 +74,10 @@ class Buffer {
 
  private:
   friend struct BufferAccess;
+  friend class Upload;
+
+  Buffer(Backend backend, int size, std::shared_ptr<void> memory)
+      : backend_(std::move(backend)), size_(size), memory_(std::move(memory)) {}
 
   [[nodiscard]] T* address() const { return static_cast<T*>(memory_.get()); }
 

@@ -46,6 +46,9 @@ class View {
 #endif
     }
 #endif
+#ifdef __CUDA_ARCH__
+    __builtin_assume(__isGlobal(items_));  // the compiler cannot tell, where a batch keeps a View in memory
+#endif
     return items_[index];
   }
 
@@ -55,14 +58,8 @@ class View {
 };
 
 #ifdef __CUDACC__
-inline void require_cuda(cudaError_t status, const char* step) {
-  if (status == cudaSuccess) return;
-  std::string message = std::string("CUDA failed in ") + step + ": " + cudaGetErrorString(status);
-  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
-    message += "; rebuild with this GPU in CMAKE_CUDA_ARCHITECTURES, or pass --backend cpu";
-  }
-  throw std::runtime_error(message);
-}
+/// Throws GpuLost unless the status is success. A shortage of memory is told apart where memory is allocated.
+void require_cuda(cudaError_t status, const char* step);
 
 inline constexpr int threads_per_block = 128;
 

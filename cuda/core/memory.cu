@@ -86,6 +86,20 @@ std::shared_ptr<void> allocate(const Backend& backend, std::size_t bytes, Densit
 
 }  // namespace
 
+#ifdef __CUDACC__
+void require_cuda(cudaError_t status, const char* step) {
+  if (status == cudaSuccess) return;
+  const std::string failure = std::string("CUDA failed in ") + step + ": ";
+  // Within a major version an older driver runs machine code, but cannot compile the toolkit's PTX.
+  if (status == cudaErrorUnsupportedPtxVersion || status == cudaErrorCallRequiresNewerDriver)
+    throw GpuLost(failure + old_driver_advice());
+  throw GpuLost(failure + cudaGetErrorString(status) +
+                (status == cudaErrorNoKernelImageForDevice
+                     ? "; build for every GPU with ./dev install, or pass --backend cpu"
+                     : "; try another GPU, or pass --backend cpu"));
+}
+#endif
+
 std::shared_ptr<void> allocate_bytes(const Backend& backend, std::size_t bytes, Density density) {
   std::shared_ptr<void> memory = allocate(backend, bytes, density);
   if (!backend.meter || !memory) return memory;

@@ -21,7 +21,7 @@ struct RockFinder {
 
   FIRN_KERNEL void operator()(int item) const {
     const Node node(ground.grid, item);
-    const float slope_deg = slope_deg_of(ground.gradient(node.column, node.row));
+    const float slope_deg = repeatable_slope_deg(ground.gradient(node.column, node.row));
     rock[item] = smoothstep(30, 35, slope_deg + clamped(80 * convexity(ground, node, 5), -4.0F, 4.0F));
   }
 };
@@ -38,7 +38,7 @@ struct DetailFinder {
     constexpr float probe_cells = 3;
     const Node node(ground.grid, item);
     const Vec2 gradient = ground.gradient(node.column, node.row);
-    const float slope_deg = slope_deg_of(gradient);
+    const float slope_deg = repeatable_slope_deg(gradient);
     const Vec2 uphill = gradient * (probe_cells / larger(0.02F, length(gradient)));
     float source = 0;
     for (int probe = 1; probe <= probes; ++probe) {

@@ -5,6 +5,10 @@
 
 namespace firn {
 
+/// Droplets magnify any difference in rounding. So that a seed gives the same ground on every backend, these
+/// kernels call no function of the maths library, and nvcc compiles them without fused multiply-adds.
+FIRN_SHARED float repeatable_slope_deg(Vec2 gradient) { return quick_atan(length(gradient)) / rad_per_deg; }
+
 struct NoiseModel {
   int octaves = 6;
   float longest_m = 80;

@@ -14,7 +14,7 @@ struct Roughener {
   FIRN_KERNEL void operator()(int item) const {
     const Node node(ground.grid, item);
     const Vec2 gradient = ground.gradient(node.column, node.row);
-    const float creased = smoothstep(0, 6, slope_deg_of(gradient) - model.ridged_above_deg);
+    const float creased = smoothstep(0, 6, repeatable_slope_deg(gradient) - model.ridged_above_deg);
     const Vec2 position_m = ground.grid.position_m(node.column, node.row);
     const Vec2 warp_at = position_m * (2 / model.longest_m);
     Vec2 at = (position_m + Vec2{value_noise(warp_at, 32 * seed + 30), value_noise(warp_at, 32 * seed + 31)} *

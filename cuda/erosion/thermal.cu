@@ -13,7 +13,7 @@ struct ReposeFinder {
   FIRN_KERNEL void operator()(int item) const {
     const Node node(ground.grid, item);
     const float rock = smoothstep(
-        -2, 2, slope_deg_of(ground.gradient(node.column, node.row)) - ThermalModel::rock_slope_deg);
+        -2, 2, repeatable_slope_deg(ground.gradient(node.column, node.row)) - ThermalModel::rock_slope_deg);
     step_m[item] = mix(soil_step_m, rock_step_m, rock);
   }
 };

@@ -43,20 +43,28 @@ struct Patterns {
   std::vector<BendGroup> groups;
 };
 
+/// A pattern's headings are taken in runs, and only the best of each run is kept.
+inline constexpr int headings_per_run = 32;
+
 struct Match {
   int pattern = 0;
   int step = 0;
+  float score = 0;  ///< the weighted logarithm of the likelihood ratio, plus the prior
 };
 
-/// For each pattern in turn, the best heading of each run of them.
+/// For each panorama, and each pattern in turn, the best heading of each run.
 struct Matches {
-  static constexpr int headings_per_run = 32;
-
+  int panoramas = 1;
   Buffer<Match> best;
-  Buffer<float> scores;  ///< the weighted logarithm of the likelihood ratio, plus the prior
+  Buffer<float> scores;  ///< those of `best`
 };
 
-/// `crests` is a sweep of the whole circle from bearing 0. Bends may reach half a circle from the heading.
-FIRN_STAGE(match_patterns, Matches(const Backend&, const Buffer<Crest>& crests, const Patterns&));
+/// `crests` holds `panoramas` equal sweeps of the whole circle from bearing 0. Bends may reach half a circle
+/// from the heading.
+FIRN_STAGE(match_patterns,
+           Matches(const Backend&, const Buffer<Crest>& crests, int panoramas, const Patterns&));
+
+/// For each panorama in turn its `count` best matches, or all if it has fewer; best first.
+FIRN_STAGE(best_matches, std::vector<Match>(const Backend&, const Matches&, int count));
 
 }  // namespace firn

@@ -1,5 +1,5 @@
 #include "cuda/cast/fan.hpp"
-#include "cuda/core/kernel.cuh"
+#include "cuda/core/batch.cuh"
 #include "cuda/fit/silhouettes.hpp"
 
 namespace firn::FIRN_TARGET {
@@ -7,8 +7,8 @@ namespace {
 
 /// A ray's crossings of the grid's columns, or of its rows.
 struct Crossings {
-  float next_m;
-  float spacing_m;
+  float eye_cells;
+  float m_per_cell;
   float aside_cells;  ///< the eye's position along these lines
   float aside_per_m;
   int line;
@@ -17,99 +17,227 @@ struct Crossings {
   int line_stride;
   int nodes;
   int node_stride;
+  float next_m = 0;
+
+  /// `toward` and `aside` hold the eye's position in cells and the ray's cells for each metre, on each axis.
+  FIRN_KERNEL Crossings(Vec2 toward, Vec2 aside, float from_m, int line_count, int line_spacing,
+                        int node_count, int node_spacing)
+      : eye_cells(toward.x),
+        m_per_cell(1 / copysignf(larger(1e-12F, fabsf(toward.y)), toward.y)),
+        aside_cells(aside.x),
+        aside_per_m(aside.y),
+        line(floor_to_int(toward.x + toward.y * from_m) + (m_per_cell > 0 ? -1 : 2)),
+        line_step(m_per_cell > 0 ? 1 : -1),
+        lines(line_count),
+        line_stride(line_spacing),
+        nodes(node_count),
+        node_stride(node_spacing) {
+    // It starts early, so that rounding loses no crossing between one stretch and the next.
+    for (advance(); next_m < from_m;) advance();
+  }
+
+  FIRN_KERNEL void advance() {
+    line += line_step;
+    next_m = (static_cast<float>(line) - eye_cells) * m_per_cell;
+  }
+
+  /// The height at the next crossing, which it then passes.
+  FIRN_KERNEL float cross(View<const float> height_m, int first) {
+    const float along = aside_cells + aside_per_m * next_m;
+    const int node = floor_to_int(along);
+    float ground_m = unknown;
+    if (line >= 0 && line < lines && node >= 0 && node < nodes - 1) {
+      const int index = first + line * line_stride + node * node_stride;
+      ground_m = mix(height_m[index], height_m[index + node_stride], along - static_cast<float>(node));
+    }
+    advance();
+    return ground_m;
+  }
 };
 
-/// Items are bearings.
-struct SilhouetteSweeper {
+/// The ground that stands highest in a ray's view so far.
+struct Top {
+  float tangent = -infinity;
+  float distance_m = unknown;
+
+  [[nodiscard]] FIRN_KERNEL Top or_higher(Top farther) const {
+    return farther.tangent > tangent ? farther : *this;
+  }
+};
+
+/// A bearing's ridges, farthest first. They are at places 1 and up; place 0 is for the skyline.
+struct RidgeList {
+  View<Crest> crests;
+  int first;
+
+  FIRN_KERNEL void clear() const {
+    for (int rank = 0; rank < crests_per_bearing; ++rank) crests[first + rank] = {};
+  }
+  FIRN_KERNEL void operator()(Top ridge) const {
+    for (int rank = crests_per_bearing - 1; rank > 1; --rank) crests[first + rank] = crests[first + rank - 1];
+    crests[first + 1] = {atanf(ridge.tangent), ridge.distance_m};
+  }
+};
+
+/// A sweep's rays. Each ring of a ray is cut into `parts` stretches, numbered outwards.
+struct SweepRays {
   View<const float> height_m;
   View<const Ring> rings;
   Sweep sweep;
   Vec2 off_centre_m;
   float near_m;
   float drop;
+  int parts;
+
+  [[nodiscard]] FIRN_SHARED int stretches() const { return rings.size() * parts; }
+
+  /// Where a ray leaves a ring, or the ignored ground if that is later.
+  [[nodiscard]] FIRN_KERNEL float exit_m(Vec2 ahead, int ring) const {
+    const float start_m = larger(near_m, 0.01F);
+    if (ring < 0) return start_m;
+    const float outward_m = dot(off_centre_m, ahead);
+    const float clearance_m2 = square(rings[ring].outer_m) - dot(off_centre_m, off_centre_m);
+    return clearance_m2 > 0 ? larger(start_m, sqrtf(square(outward_m) + clearance_m2) - outward_m) : start_m;
+  }
+
+  /// Raises `top` over one stretch, and gives `found` each ridge over which much farther ground shows.
+  template <class Found>
+  [[nodiscard]] FIRN_KERNEL Top climb(int bearing, int stretch, Top top, const Found& found) const {
+    const Vec2 ahead = bearing_vector(sweep.bearing_rad(bearing));
+    const Ring& ring = rings[stretch / parts];
+    const Grid& grid = ring.grid;
+    const float inner_m = exit_m(ahead, stretch / parts - 1);
+    const float outer_m = exit_m(ahead, stretch / parts);
+    const auto start_m = [&](int part) {
+      return part == parts ? outer_m
+                           : mix(inner_m, outer_m, static_cast<float>(part) / static_cast<float>(parts));
+    };
+    const float from_m = start_m(stretch % parts);
+    const float to_m = start_m(stretch % parts + 1);
+    const Vec2 x{ring.camera_cells.x, ahead.x * ring.cells_per_m};
+    const Vec2 y{ring.camera_cells.y, ahead.y * ring.cells_per_m};
+    Crossings columns(x, y, from_m, grid.columns, 1, grid.rows, grid.columns);
+    Crossings rows(y, x, from_m, grid.rows, grid.columns, grid.columns, 1);
+    for (const int first = grid.first;;) {
+      const float distance_m = smaller(columns.next_m, rows.next_m);
+      if (!(distance_m < to_m)) return top;
+      const float ground_m =
+          columns.next_m < rows.next_m ? columns.cross(height_m, first) : rows.cross(height_m, first);
+      const float up_m = ground_m - sweep.eye_m.z - square(distance_m) * drop;
+      if (!(up_m > top.tangent * distance_m)) continue;
+      if (distance_m > silhouette_jump * top.distance_m) found(top);
+      top = {up_m / distance_m, distance_m};
+    }
+  }
+
+  [[nodiscard]] FIRN_KERNEL Crest skyline_of(Top top) const {
+    const float sea_horizon = -2 * sqrtf(larger(0.0F, drop * sweep.eye_m.z));
+    return {atanf(larger(top.tangent, sea_horizon)), top.tangent > sea_horizon ? top.distance_m : unknown};
+  }
+};
+
+/// Items are bearings.
+struct SilhouetteSweeper {
+  SweepRays rays;
   View<Crest> crests;
 
-  /// `toward` and `aside` hold the eye's position in cells and the ray's cells for each metre, on each axis.
-  FIRN_KERNEL static Crossings start(Vec2 toward, Vec2 aside, float from_m, int lines, int line_stride,
-                                     int nodes, int node_stride) {
-    const float rate = copysignf(larger(1e-12F, fabsf(toward.y)), toward.y);
-    const int line = floor_to_int(toward.x + rate * from_m) + (rate > 0 ? 1 : 0);
-    return {(static_cast<float>(line) - toward.x) / rate,
-            1 / fabsf(rate),
-            aside.x,
-            aside.y,
-            line,
-            rate > 0 ? 1 : -1,
-            lines,
-            line_stride,
-            nodes,
-            node_stride};
+  FIRN_KERNEL void operator()(int bearing) const {
+    const RidgeList ridges{crests, bearing * crests_per_bearing};
+    ridges.clear();
+    Top top;
+    for (int stretch = 0; stretch < rays.stretches(); ++stretch)
+      top = rays.climb(bearing, stretch, top, ridges);
+    crests[ridges.first] = rays.skyline_of(top);
   }
+};
 
-  /// The height at the next crossing, which it then passes.
-  FIRN_KERNEL float cross(Crossings& at, int first) const {
-    const float along = at.aside_cells + at.aside_per_m * at.next_m;
-    const int node = floor_to_int(along);
-    float ground_m = unknown;
-    if (at.line >= 0 && at.line < at.lines && node >= 0 && node < at.nodes - 1) {
-      const int index = first + at.line * at.line_stride + node * at.node_stride;
-      ground_m = mix(height_m[index], height_m[index + at.node_stride], along - static_cast<float>(node));
-    }
-    at.line += at.line_step;
-    at.next_m += at.spacing_m;
-    return ground_m;
+// With too few bearings to fill a GPU, each stretch gets a thread. In the next two, items are bearings within
+// stretches.
+
+struct StretchClimber {
+  SweepRays rays;
+  View<Top> tops;
+
+  FIRN_KERNEL void operator()(int item) const {
+    tops[item] = rays.climb(item % rays.sweep.bearings, item / rays.sweep.bearings, {}, [](Top) {});
   }
+};
+
+/// A stretch that shows above those before it is climbed again, from their top.
+struct StretchRidgeFinder {
+  SweepRays rays;
+  View<const Top> tops;
+  View<Crest> stretch_crests;
+
+  FIRN_KERNEL void operator()(int item) const {
+    const int bearing = item % rays.sweep.bearings;
+    const RidgeList ridges{stretch_crests, item * crests_per_bearing};
+    ridges.clear();
+    Top top;
+    for (int nearer = bearing; nearer < item; nearer += rays.sweep.bearings)
+      top = top.or_higher(tops[nearer]);
+    if (tops[item].tangent > top.tangent) top = rays.climb(bearing, item / rays.sweep.bearings, top, ridges);
+    stretch_crests[ridges.first] = rays.skyline_of(top);
+  }
+};
+
+/// Items are bearings.
+struct RidgeMerger {
+  int bearings;
+  View<const Crest> stretch_crests;
+  View<Crest> crests;
 
   FIRN_KERNEL void operator()(int bearing) const {
-    const int first = bearing * crests_per_bearing;
-    for (int rank = 0; rank < crests_per_bearing; ++rank) crests[first + rank] = {};
-    const Vec2 ahead = bearing_vector(sweep.bearing_rad(bearing));
-    const float outward_m = dot(off_centre_m, ahead);
-    float steepest = -infinity;
-    float seen_m = unknown;
-    float from_m = larger(near_m, 0.01F);
-    for (int ring = 0; ring < rings.size(); ++ring) {
-      const Ring& here = rings[ring];
-      const Grid& grid = here.grid;
-      const float clearance_m2 = square(here.outer_m) - dot(off_centre_m, off_centre_m);
-      if (clearance_m2 <= 0) continue;
-      const float to_m = sqrtf(square(outward_m) + clearance_m2) - outward_m;
-      const Vec2 x{here.camera_cells.x, ahead.x * here.cells_per_m};
-      const Vec2 y{here.camera_cells.y, ahead.y * here.cells_per_m};
-      Crossings columns = start(x, y, from_m, grid.columns, 1, grid.rows, grid.columns);
-      Crossings rows = start(y, x, from_m, grid.rows, grid.columns, grid.columns, 1);
-      for (;;) {
-        const float distance_m = smaller(columns.next_m, rows.next_m);
-        if (distance_m >= to_m) break;
-        const float ground_m =
-            columns.next_m < rows.next_m ? cross(columns, grid.first) : cross(rows, grid.first);
-        const float up_m = ground_m - sweep.eye_m.z - square(distance_m) * drop;
-        if (!(up_m > steepest * distance_m)) continue;
-        if (distance_m > silhouette_jump * seen_m) {
-          for (int rank = crests_per_bearing - 1; rank > 1; --rank)
-            crests[first + rank] = crests[first + rank - 1];
-          crests[first + 1] = {atanf(steepest), seen_m};
-        }
-        steepest = up_m / distance_m;
-        seen_m = distance_m;
-      }
-      from_m = larger(from_m, to_m);
+    const RidgeList ridges{crests, bearing * crests_per_bearing};
+    ridges.clear();
+    const int stride = bearings * crests_per_bearing;
+    const int last = stretch_crests.size() - stride + ridges.first;
+    crests[ridges.first] = stretch_crests[last];
+    int rank = 1;
+    for (int first = last; first >= 0 && rank < crests_per_bearing; first -= stride) {
+      for (int from = first + 1; rank < crests_per_bearing && is_known(stretch_crests[from].distance_m);
+           ++from)
+        crests[ridges.first + rank++] = stretch_crests[from];
     }
-    const float sea_horizon = -2 * sqrtf(larger(0.0F, drop * sweep.eye_m.z));
-    crests[first] = {atanf(larger(steepest, sea_horizon)), steepest > sea_horizon ? seen_m : unknown};
   }
 };
 
 }  // namespace
 
-Buffer<Crest> sweep_silhouettes(const Backend& backend, const RingedTerrain& ground, Vec2 centre_m,
-                                const Sweep& sweep) {
-  const Buffer<Ring> rings(backend, rings_around(ground, sweep.eye_m));
-  Buffer<Crest> crests(backend, static_cast<std::size_t>(sweep.bearings) * crests_per_bearing);
-  launch(backend, "sweep silhouettes", sweep.bearings,
-         SilhouetteSweeper{ground.terrain.height_m, rings, sweep, horizontal(sweep.eye_m) - centre_m,
-                           ground.near_m, drop_per_m2(ground.refraction), crests});
-  return crests;
+Buffer<Crest> sweep_silhouettes(const Backend& backend, const std::vector<Lookout>& lookouts) {
+  constexpr std::size_t enough_bearings = 50'000;
+  constexpr int parts_per_ring = 8;
+  std::size_t bearings = 0;
+  for (const Lookout& lookout : lookouts) bearings += lookout.sweep.bearings;
+  const bool in_stretches = backend.gpu_shaped && bearings < enough_bearings;
+  const Buffer<Crest> all(backend, bearings * crests_per_bearing);
+
+  Upload upload(backend);
+  std::vector<Buffer<Ring>> rings;
+  std::vector<Buffer<Top>> tops;
+  std::vector<Buffer<Crest>> stretch_crests;
+  Batch<SilhouetteSweeper> sweepers("sweep silhouettes");
+  Batch<StretchClimber> climbers("climb stretches");
+  Batch<StretchRidgeFinder> finders("find ridges");
+  Batch<RidgeMerger> mergers("merge ridges");
+  for (int first = 0; const auto& [ground, centre_m, sweep] : lookouts) {
+    Buffer<Crest> crests = all.slice(first, sweep.bearings * crests_per_bearing);
+    first += crests.size();
+    rings.push_back(upload.add(rings_around(*ground, sweep.eye_m)));
+    const SweepRays rays{ground->terrain.height_m,           rings.back(),   sweep,
+                         horizontal(sweep.eye_m) - centre_m, ground->near_m, drop_per_m2(ground->refraction),
+                         in_stretches ? parts_per_ring : 1};
+    if (!in_stretches) {
+      sweepers.add(sweep.bearings, {rays, crests});
+      continue;
+    }
+    const int items = sweep.bearings * rays.stretches();
+    climbers.add(items, {rays, tops.emplace_back(backend, items)});
+    finders.add(items, {rays, tops.back(), stretch_crests.emplace_back(backend, items * crests_per_bearing)});
+    mergers.add(sweep.bearings, {sweep.bearings, stretch_crests.back(), crests});
+  }
+  run_in_turn(backend, upload, sweepers, climbers, finders, mergers);
+  return all;
 }
 
 }  // namespace firn::FIRN_TARGET

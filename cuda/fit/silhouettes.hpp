@@ -28,10 +28,17 @@ inline constexpr int crests_per_bearing = 6;
 /// A ridge is a silhouette if the ground seen over it is this many times as far.
 inline constexpr float silhouette_jump = 1.15F;
 
-/// For each bearing, its crests; those that it lacks are unknown. The skyline is never below the sea's
-/// horizon, where its distance is unknown. Heights are read wherever a ray crosses a line of the grid. The
-/// rings lie around `centre_m`; if they go all the way round, the eye may be anywhere inside them.
-FIRN_STAGE(sweep_silhouettes,
-           Buffer<Crest>(const Backend&, const RingedTerrain&, Vec2 centre_m, const Sweep&));
+/// A sweep over rings that lie around `centre_m`. If they go all the way round, its eye may be anywhere
+/// inside them.
+struct Lookout {
+  const RingedTerrain* ground;
+  Vec2 centre_m;
+  Sweep sweep;
+};
+
+/// For each bearing of each lookout in turn, its crests; those that it lacks are unknown. The skyline is
+/// never below the sea's horizon, where its distance is unknown. Heights are read wherever a ray crosses a
+/// line of the grid.
+FIRN_STAGE(sweep_silhouettes, Buffer<Crest>(const Backend&, const std::vector<Lookout>&));
 
 }  // namespace firn

@@ -9,6 +9,16 @@
 
 namespace firn::FIRN_TARGET {
 
+/// Where a line crosses one step: `share` of the way from node `minor` to the next.
+struct Crossing {
+  int major;
+  int minor;
+  float share;
+  float along_m;
+
+  [[nodiscard]] FIRN_KERNEL int next_minor() const { return share > 0 ? minor + 1 : minor; }
+};
+
 /// Lines advance one node along the major axis at each step, and `drift` nodes along the minor one.
 struct SweepLines {
   Grid grid;
@@ -36,20 +46,38 @@ struct SweepLines {
     count = minor_nodes + 1 + std::abs(whole_drift);
   }
 
-  [[nodiscard]] FIRN_SHARED float shift(int step) const { return static_cast<float>(step) * drift; }
+  /// Never fused with a later subtraction, or kernels would disagree on whether a line is on a node.
+  [[nodiscard]] FIRN_SHARED float shift(int step) const {
+#ifdef __CUDA_ARCH__
+    return __fmul_rn(static_cast<float>(step), drift);
+#else
+    return static_cast<float>(step) * drift;
+#endif
+  }
   /// Also the step at which a major coordinate is reached.
   [[nodiscard]] FIRN_SHARED int major_at(int step) const { return backwards ? steps - 1 - step : step; }
   /// Where a line that passes between nodes `minor` and `minor` + 1 keeps its result; `minor` starts at −1.
   [[nodiscard]] FIRN_SHARED int slot(int major, int minor) const {
     return along_x ? (minor + 1) * grid.columns + major : major * (grid.columns + 1) + minor + 1;
   }
+
+  /// Lines are counted from 0.
+  [[nodiscard]] FIRN_KERNEL Crossing crossing(int line, int step) const {
+    const float whole_shift = floorf(shift(step));
+    return {major_at(step), first_line + line + static_cast<int>(whole_shift), shift(step) - whole_shift,
+            static_cast<float>(step) * step_m};
+  }
+  [[nodiscard]] FIRN_KERNEL bool has_slot(const Crossing& at) const {
+    return at.minor >= -1 && at.minor < minor_nodes;
+  }
+  [[nodiscard]] FIRN_KERNEL bool is_inside(const Crossing& at) const {
+    return at.minor >= 0 && at.next_minor() < minor_nodes;
+  }
 };
 
-/// Items are bundles of neighbouring lines, which advance together so that they share what they read. On a
-/// GPU a warp does that. The stacks are interleaved, so only the first few rows of their memory are ever
-/// touched.
-struct HullSweeper {
-  static constexpr int bundle = this_target == Target::cuda ? 1 : 16;
+/// The hulls of a sweep's lines. Their stacks are interleaved, so only the first few rows of that memory are
+/// ever touched.
+struct LineHulls {
   static constexpr float lead_in_growth = 1.03F;
   static constexpr int most_lead_in_points = 384;
 
@@ -59,7 +87,6 @@ struct HullSweeper {
   int level;
   View<Vec2> hulls;
   int stack_stride;
-  View<float> line_tangents;
 
   /// A stack whose top two points are also kept here.
   struct Hull {
@@ -74,10 +101,18 @@ struct HullSweeper {
     return hulls[hull.first + place * stack_stride];
   }
 
+  [[nodiscard]] static FIRN_KERNEL Vec2 curved(float along_m, float ground_m) {
+    return {along_m, ground_m - square(along_m) * drop_per_m2(standard_refraction)};
+  }
+
+  /// Of the elevation at which `point` sees `behind`, above its own level.
+  [[nodiscard]] static FIRN_KERNEL float tangent_to(Vec2 behind, Vec2 point) {
+    return (behind.y - point.y) / (point.x - behind.x) - 2 * drop_per_m2(standard_refraction) * point.x;
+  }
+
   /// Adds a point and returns the tangent of its horizon.
   FIRN_KERNEL float add(Hull& hull, float along_m, float ground_m) const {
-    const float drop = drop_per_m2(standard_refraction);
-    const Vec2 point{along_m, ground_m - square(along_m) * drop};
+    const Vec2 point = curved(along_m, ground_m);
     Vec2 top = hull.top;
     int size = hull.size;
     for (Vec2 next = hull.second; size > 1;) {
@@ -88,54 +123,61 @@ struct HullSweeper {
     point_of(hull, size) = hull.top = point;
     hull.second = top;
     hull.size = size + 1;
-    return size > 0 ? (top.y - point.y) / (point.x - top.x) - 2 * drop * along_m : unknown;
+    return size > 0 ? tangent_to(top, point) : unknown;
+  }
+
+  /// The height where a line crosses a step, which must be inside the grid.
+  [[nodiscard]] FIRN_KERNEL float height_at_m(const Crossing& at) const {
+    const int minor_stride = lines.along_x ? lines.grid.columns : 1;
+    const int first = lines.grid.first + at.major * (lines.along_x ? 1 : lines.grid.columns);
+    return mix(height_m[first + at.minor * minor_stride], height_m[first + at.next_minor() * minor_stride],
+               at.share);
   }
 
   /// Starts the hull with the coarser grids' ground before the line enters this one, in shrinking steps.
-  FIRN_KERNEL void lead_in(Hull& hull, Vec2 entry_cells, float entry_m) const {
+  FIRN_KERNEL void lead_in(Hull& hull, const Crossing& entry) const {
     hull.entered = true;
     if (level + 1 == grids.size()) return;
-    const Vec2 entry_position_m = lines.grid.to_metres(entry_cells);
+    const Vec2 cells{static_cast<float>(entry.major), static_cast<float>(entry.minor) + entry.share};
+    const Vec2 entry_position_m = lines.grid.to_metres(lines.along_x ? cells : Vec2{cells.y, cells.x});
     float before_m = horizon_reach_m;
     for (int point = 0; point < most_lead_in_points && before_m > lines.step_m / 2; ++point) {
-      float ground_m = unknown;
-      for (int coarser = level + 1; coarser < grids.size() && !is_known(ground_m); ++coarser) {
-        ground_m = Ground{grids[coarser], height_m}.at(entry_position_m + lines.bearing * before_m);
+      float there_m = unknown;
+      for (int coarser = level + 1; coarser < grids.size() && !is_known(there_m); ++coarser) {
+        there_m = Ground{grids[coarser], height_m}.at(entry_position_m + lines.bearing * before_m);
       }
-      if (is_known(ground_m)) add(hull, entry_m - before_m, ground_m);
+      if (is_known(there_m)) add(hull, entry.along_m - before_m, there_m);
       before_m = (before_m - lines.step_m) / lead_in_growth;
     }
   }
+};
+
+/// Items are bundles of neighbouring lines, which advance together so that they share what they read. On a
+/// GPU a warp does that.
+struct HullSweeper {
+  static constexpr int bundle = this_target == Target::cuda ? 1 : 16;
+
+  LineHulls hulls;
+  View<float> line_tangents;
 
   FIRN_KERNEL void operator()(int item) const {
-    const int minor_stride = lines.along_x ? lines.grid.columns : 1;
-    const int major_stride = lines.along_x ? 1 : lines.grid.columns;
-    Hull bundled[bundle];
+    const SweepLines& lines = hulls.lines;
+    LineHulls::Hull bundled[bundle];
     FIRN_UNROLL
     for (int lane = 0; lane < bundle; ++lane) bundled[lane] = {item * bundle + lane, 0, {}, {}, false};
     for (int step = 0; step < lines.steps; ++step) {
-      const float whole_shift = floorf(lines.shift(step));
-      const int first_minor = lines.first_line + item * bundle + static_cast<int>(whole_shift);
-      if (first_minor + bundle < 0 || first_minor >= lines.minor_nodes) continue;
-      const int major = lines.major_at(step);
-      const int base = lines.grid.first + major * major_stride;
-      const float share = lines.shift(step) - whole_shift;
-      const float along_m = static_cast<float>(step) * lines.step_m;
+      Crossing at = lines.crossing(item * bundle, step);
+      if (at.minor + bundle < 0 || at.minor >= lines.minor_nodes) continue;
       FIRN_UNROLL
-      for (int lane = 0; lane < bundle; ++lane) {
-        const int minor = first_minor + lane;
-        const int next_minor = share > 0 ? minor + 1 : minor;
-        if (minor < -1 || minor >= lines.minor_nodes) continue;
+      for (int lane = 0; lane < bundle; ++lane, ++at.minor) {
+        if (!lines.has_slot(at)) continue;
         float tangent = unknown;
-        if (minor >= 0 && next_minor < lines.minor_nodes) {
-          const Vec2 cells{static_cast<float>(major), static_cast<float>(minor) + share};
-          if (!bundled[lane].entered)
-            lead_in(bundled[lane], lines.along_x ? cells : Vec2{cells.y, cells.x}, along_m);
-          const float ground_m =
-              mix(height_m[base + minor * minor_stride], height_m[base + next_minor * minor_stride], share);
-          if (is_known(ground_m)) tangent = add(bundled[lane], along_m, ground_m);
+        if (lines.is_inside(at)) {
+          if (!bundled[lane].entered) hulls.lead_in(bundled[lane], at);
+          const float ground_m = hulls.height_at_m(at);
+          if (is_known(ground_m)) tangent = hulls.add(bundled[lane], at.along_m, ground_m);
         }
-        line_tangents[lines.slot(major, minor)] = tangent;
+        line_tangents[lines.slot(at.major, at.minor)] = tangent;
       }
     }
   }
@@ -157,36 +199,6 @@ struct SweptHorizon {
     if (is_known(between)) return between;
     return is_known(above) ? above : below;
   }
-};
-
-/// Owns the memory that the sweeps over one grid share. A result lasts until the next sweep.
-class HorizonSweep {
- public:
-  HorizonSweep(const Backend& backend, const Terrain& terrain, int level)
-      : backend_(backend), terrain_(terrain), level_(level) {
-    const Grid& grid = terrain.grids[level];
-    most_lines_ = 16 * (divide_up(grid.columns + grid.rows + 1, 16) | 1);  // an odd number of cache lines
-    hulls_ = {backend,
-              most_lines_ * std::size_t(larger(grid.columns, grid.rows) + HullSweeper::most_lead_in_points),
-              Density::sparse};
-    line_tangents_ = Buffer<float>(backend, grid.size() + most_lines_);
-  }
-
-  SweptHorizon towards(float bearing_rad) {
-    const SweepLines lines(terrain_.grids[level_], bearing_rad);
-    launch(backend_, "sweep hulls", divide_up(lines.count, HullSweeper::bundle),
-           HullSweeper{lines, terrain_.height_m, terrain_.grid_table, level_, hulls_, most_lines_,
-                       line_tangents_});
-    return {lines, line_tangents_};
-  }
-
- private:
-  Backend backend_;
-  Terrain terrain_;
-  int level_;
-  int most_lines_;
-  Buffer<Vec2> hulls_;
-  Buffer<float> line_tangents_;
 };
 
 }  // namespace firn::FIRN_TARGET

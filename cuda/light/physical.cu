@@ -1,3 +1,4 @@
+#include "cuda/core/batch.cuh"
 #include "cuda/light/explainer.cuh"
 #include "cuda/light/shade.hpp"
 
@@ -30,10 +31,18 @@ Buffer<Rgb> shade_physical(const Backend& backend, const GBuffer& gbuffer, const
   return radiance;
 }
 
-Buffer<Appearance> explain_pixels(const Backend& backend, const GBuffer& gbuffer, const Daylight& light,
-                                  const Materials& materials, const Buffer<int>& pixels) {
-  Buffer<Appearance> looks(backend, pixels.size());
-  launch(backend, "explain pixels", looks.size(), PixelExplainer{{gbuffer, light, materials}, pixels, looks});
+Buffer<Appearance> explain_pixels(const Backend& backend, const GBuffer& gbuffer,
+                                  const std::vector<Daylight>& lights, const Materials& materials,
+                                  const Buffer<int>& pixels) {
+  const Buffer<Appearance> looks(backend, lights.size() * pixels.size());
+  Batch<PixelExplainer> explainers("explain pixels");
+  for (int first = 0; const Daylight& light : lights) {
+    Buffer<Appearance> own = looks.slice(first, pixels.size());
+    explainers.add(pixels.size(), {{gbuffer, light, materials}, pixels, own});
+    first += pixels.size();
+  }
+  Upload upload(backend);
+  run_in_turn(backend, upload, explainers);
   return looks;
 }
 

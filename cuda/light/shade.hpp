@@ -19,8 +19,8 @@ struct Pixel {
 /// Radiance for each pixel, exposed so that about 1 is white: sun, sky light and haze on the materials.
 FIRN_STAGE(shade_physical, Buffer<Rgb>(const Backend&, const GBuffer&, const Daylight&, const Materials&));
 
-/// The parts of that radiance, for some of the pixels.
-FIRN_STAGE(explain_pixels, Buffer<Appearance>(const Backend&, const GBuffer&, const Daylight&,
+/// The parts of that radiance for some of the pixels, under each of the lights in turn.
+FIRN_STAGE(explain_pixels, Buffer<Appearance>(const Backend&, const GBuffer&, const std::vector<Daylight>&,
                                               const Materials&, const Buffer<int>& pixels));
 
 /// Grey relief, lit from the upper left of the view, with ice tinted blue.

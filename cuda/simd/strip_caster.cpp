@@ -150,8 +150,8 @@ class Strips {
 
   /// All the rays are aimed first, because each walk must wait for the one before it.
   void cast(int left, int top) {
-    const int rows = firn::smaller(StripCaster::rows_per_strip, caster_.camera.height - top);
-    Rays rays[StripCaster::rows_per_strip];
+    const int rows = firn::smaller(caster_.rows_per_strip, caster_.camera.height - top);
+    Rays rays[StripCaster::most_rows_per_strip];
     for (int row = 0; row < rows; ++row) aim(caster_, left, top + row, rays[row]);
     Floats shared_m = all(0.0F);
     for (int row = rows - 1; row >= 0; --row) {
@@ -231,7 +231,7 @@ HWY_FLATTEN void cast_strips(const StripCaster& caster, int begin, int end) {
   Strips strips(caster);
   const int width = caster.camera.width;
   for_vectors_in_rows(caster, width, begin, end, [&](int item) HWY_ATTR {
-    strips.cast(item % width, item / width * StripCaster::rows_per_strip);
+    strips.cast(item % width, item / width * caster.rows_per_strip);
   });
 }
 

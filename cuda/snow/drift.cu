@@ -1,4 +1,5 @@
 // Snow that the wind moves from crests and exposed ground to hollows, lee slopes and cornices.
+#include "cuda/snow/convolution.hpp"
 #include "cuda/snow/snow.hpp"
 #include "cuda/terrain/sampling.cuh"
 
@@ -42,52 +43,6 @@ struct CatchFinder {
   }
 };
 
-/// Convolves lines with kept^|steps|, in one pass each way. Items are bundles of neighbouring lines.
-struct Spreader {
-  static constexpr int bundle = 8;
-
-  View<const float> from;
-  int first;
-  int lines;
-  int line_step;
-  int length;
-  int step;
-  float kept;
-  View<float> to;
-
-  FIRN_KERNEL void operator()(int item) const {
-    FIRN_UNROLL
-    for (int pass = 0; pass < 2; ++pass) {
-      float carried[bundle] = {};
-      for (int along = 0; along < length; ++along) {
-        FIRN_UNROLL
-        for (int lane = 0; lane < bundle; ++lane) {
-          const int line = item * bundle + lane;
-          if (line >= lines) continue;
-          const int index = first + line * line_step + (pass == 0 ? along : length - 1 - along) * step;
-          to[index] = carried[lane] + (pass == 0 ? from[index] : to[index]);
-          // Across unknown ground the tail would dwindle into slow subnormal numbers.
-          carried[lane] = larger(1e-20F, (carried[lane] + from[index]) * kept);
-        }
-      }
-    }
-  }
-};
-
-Buffer<float> convolve(const Backend& backend, const Terrain& terrain, const Buffer<float>& field,
-                       float distance_m) {
-  Buffer<float> along_rows(backend, field.size());
-  Buffer<float> both_ways(backend, field.size());
-  for (const Grid& grid : terrain.grids) {
-    const float kept = std::exp(-grid.cell_m / distance_m);
-    launch(backend, "drift along rows", divide_up(grid.rows, Spreader::bundle),
-           Spreader{field, grid.first, grid.rows, grid.columns, grid.columns, 1, kept, along_rows});
-    launch(backend, "drift along columns", divide_up(grid.columns, Spreader::bundle),
-           Spreader{along_rows, grid.first, grid.columns, 1, grid.rows, grid.columns, kept, both_ways});
-  }
-  return both_ways;
-}
-
 struct KnownMarker {
   View<const float> height_m;
   View<float> known;
@@ -111,7 +66,7 @@ struct Returner {
 /// What would blow off the known ground stays where it is, so that edges neither gain nor lose.
 Buffer<float> spread(const Backend& backend, const Terrain& terrain, const Buffer<float>& field,
                      const Buffer<float>& known_weight, float distance_m) {
-  Buffer<float> result = convolve(backend, terrain, field, distance_m);
+  Buffer<float> result = firn::convolve_exponential(backend, terrain, field, distance_m);
   for (const Grid& grid : terrain.grids) {
     launch(backend, "return drift", grid.size(),
            Returner{grid.first, 1 / square(std::tanh(grid.cell_m / distance_m / 2)), known_weight, field,
@@ -169,7 +124,7 @@ Buffer<float> snowfall(const Backend& backend, const Terrain& terrain, const Buf
   Buffer<float> known_weight(backend, catches.size());
   if (drifts) {
     launch(backend, "mark known ground", catches.size(), KnownMarker{terrain.height_m, known_weight});
-    known_weight = convolve(backend, terrain, known_weight, model.drift_distance_m);
+    known_weight = firn::convolve_exponential(backend, terrain, known_weight, model.drift_distance_m);
     catch_in_reach = spread(backend, terrain, catches, known_weight, model.drift_distance_m);
   }
   Buffer<float> fallen_m(backend, catches.size());

@@ -77,7 +77,7 @@ Outcome run_possearch(const Job& job) {
     throw InputError("six points fix a position without a search; use firn fit with no --at");
   if (job.scene.fit.snap_m > 0 || job.scene.fit.score != "combined")
     throw InputError("possearch takes neither --snap nor --score; leave them out");
-  const Case fitting{job};
+  Case fitting{job};
   const PositionSearch search(fitting.scene, fitting.land, fitting.evidence, fitting.context);
   const std::optional<Located> found =
       spread_search(search, job.settings, folder / "state", job.ranks, fitting.context);

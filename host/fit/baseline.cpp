@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cuda/core/algorithms.hpp"
+#include "cuda/core/ranking.hpp"
 #include "cuda/fit/edge_score.hpp"
 
 namespace firn {
@@ -74,11 +74,10 @@ std::vector<Candidate> fit_by_gradient(const Backend& backend, const Panorama& p
   const std::vector<Aim> grid =
       grid_of_aims(panorama, image, rad_per_px, static_cast<float>(radians(evidence.priors.roll_deg)));
   std::vector<Aim> aims;
-  for (const int index : largest_values(
-           backend, score_edges(backend, panorama.on_backend(), edges_at(3), image, {backend, grid}, 32),
-           100)) {
-    aims.push_back(grid[index]);
-  }
+  const Buffer<float> grid_scores =
+      score_edges(backend, panorama.on_backend(), edges_at(3), image, {backend, grid}, 32);
+  for (const Ranked& best : largest_values(backend, grid_scores, 1, 100).read())
+    aims.push_back(grid[best.index]);
   std::vector<float> best_scores(aims.size());
   for (const float blur_px : {3.0F, 1.0F, 0.3F}) {
     const Buffer<float> edges = edges_at(blur_px);

@@ -54,10 +54,11 @@ struct Candidate {
   [[nodiscard]] float score() const { return skyline + surface + prior; }
 };
 
-template <class Change>
-void change_each(std::vector<Candidate>& candidates, const Backend& backend, const Change& change) {
-  for_ranges(cpu_backend(backend.threads), static_cast<int>(candidates.size()), [&](int begin, int end) {
-    for (int index = begin; index < end; ++index) candidates[index] = change(candidates[index]);
+/// Replaces each item by `change(item)`, on the host's threads.
+template <class Item, class Change>
+void change_each(std::vector<Item>& items, const Backend& backend, const Change& change) {
+  for_ranges(cpu_backend(backend.threads), static_cast<int>(items.size()), [&](int begin, int end) {
+    for (int index = begin; index < end; ++index) items[index] = change(items[index]);
   });
 }
 

@@ -5,16 +5,15 @@
 #include <algorithm>
 
 #include "host/fit/baseline.hpp"
+#include "host/fit/finalists.hpp"
 #include "host/fit/search.hpp"
 #include "host/fit/skyline_fit.hpp"
-#include "host/fit/surface_check.hpp"
 
 namespace firn {
 namespace {
 
 constexpr double panorama_step_deg = 0.02;
 constexpr int seed_count = 300;
-constexpr std::size_t finalist_count = 30;
 constexpr std::size_t rival_count = 5;
 
 /// The whole circle from one standpoint.
@@ -29,32 +28,6 @@ struct Surroundings {
           return Panorama(context.backend, rings, horizontal(eye_m), whole_circle(eye_m, panorama_step_deg));
         })) {}
 };
-
-/// Seeds are refined coarsely, the best of them finely, and those are verified by rendering.
-std::vector<Candidate> finalists_of(std::vector<Candidate> seeds, bool pinned, const Evidence& evidence,
-                                    const Surroundings& around, const Context& context) {
-  const SkylineFit skyline(evidence, around.panorama);
-  const Freedom freedom{evidence.priors.hfov_deg};
-  // Where most of a trace is wrong, least squares can lead away from a good start.
-  const auto improved = [&](const Candidate& start, int samples) {
-    const Candidate moved = skyline.judged(skyline.refined(start, freedom, samples, pinned));
-    return pinned || moved.score() > start.score() - 2 ? moved : start;
-  };
-  std::vector<Candidate> finalists = context.timed("refine", [&] {
-    change_each(seeds, context.backend, [&](const Candidate& seed) {
-      return improved(pinned ? seed : skyline.judged(skyline.levelled(seed)), 64);
-    });
-    seeds = best_distinct(seeds, evidence.plate, 2 * finalist_count);
-    change_each(seeds, context.backend,
-                [&](const Candidate& seed) { return improved(skyline.on_best_trace(seed), 200); });
-    return best_distinct(seeds, evidence.plate, finalist_count);
-  });
-  return context.timed("verify", [&] {
-    for (Candidate& finalist : finalists)
-      finalist.surface = surface_score(context.backend, around.rings, finalist.pose, evidence.thumbnail);
-    return best_distinct(finalists, evidence.plate, finalist_count);
-  });
-}
 
 /// Refines on the view's own, finer grids, and on traces that the rough fit guides. Distortion stays only if
 /// it explains much of what was left.
@@ -133,12 +106,14 @@ Fit fit_from(const Standpoint& standpoint, const Scene& scene, const Landscape& 
     return search.seeds(context.backend, around.panorama, seed_count);
   });
   // The free search runs even with control points, so that a wrong one shows as a better rival.
-  std::vector<Candidate> ranked = finalists_of(seeds, false, evidence, around, context);
+  std::vector<Candidate> ranked =
+      finalists_of(seeds, false, evidence, around.rings, around.panorama, context);
   const bool pinned = !evidence.points.empty();
   if (pinned && !ranked.empty()) {
     std::vector<Candidate> through = seeds_from_points(evidence, standpoint.eye_m);
     through.push_back(ranked.front());
-    ranked.insert(ranked.begin(), finalists_of(through, true, evidence, around, context).front());
+    ranked.insert(ranked.begin(),
+                  finalists_of(through, true, evidence, around.rings, around.panorama, context).front());
   }
   if (ranked.empty()) {
     fit.best.pose = evidence.frame;

@@ -4,7 +4,7 @@ namespace firn {
 
 Panorama::Panorama(const Backend& backend, const RingedTerrain& rings, Vec2 centre_m, const Sweep& sweep)
     : sweep_(sweep),
-      on_backend_(sweep_silhouettes(backend, rings, centre_m, sweep)),
+      on_backend_(sweep_silhouettes(backend, {{&rings, centre_m, sweep}})),
       crests_(on_backend_.read()) {}
 
 float Panorama::steps_to(float bearing_rad) const {
@@ -38,6 +38,18 @@ Crest Panorama::skyline(float bearing_rad) const {
 float Panorama::skyline_above_rad(Vec3 direction) const {
   return skyline(std::atan2(direction.x, direction.y)).elevation_rad -
          quick_atan(direction.z / length(horizontal(direction)));
+}
+
+Panoramas sweep_panoramas(const Backend& backend, const std::vector<Lookout>& lookouts) {
+  Panoramas panoramas{sweep_silhouettes(backend, lookouts)};
+  const std::vector<Crest> crests = panoramas.on_backend.read();
+  for (int first = 0; const Lookout& lookout : lookouts) {
+    const int count = lookout.sweep.bearings * crests_per_bearing;
+    panoramas.each.emplace_back(lookout.sweep, panoramas.on_backend.slice(first, count),
+                                std::span(crests).subspan(first, count));
+    first += count;
+  }
+  return panoramas;
 }
 
 Sweep whole_circle(Vec3 eye_m, double step_deg) {

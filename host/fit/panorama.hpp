@@ -10,6 +10,8 @@ namespace firn {
 class Panorama {
  public:
   Panorama(const Backend& backend, const RingedTerrain& rings, Vec2 centre_m, const Sweep& sweep);
+  Panorama(const Sweep& sweep, Buffer<Crest> on_backend, std::span<const Crest> crests)
+      : sweep_(sweep), on_backend_(std::move(on_backend)), crests_(crests.begin(), crests.end()) {}
 
   [[nodiscard]] const Sweep& sweep() const { return sweep_; }
   [[nodiscard]] const Buffer<Crest>& on_backend() const { return on_backend_; }
@@ -31,6 +33,13 @@ class Panorama {
   Buffer<Crest> on_backend_;
   std::vector<Crest> crests_;
 };
+
+/// Many sweeps, made together and copied to the host at once.
+struct Panoramas {
+  Buffer<Crest> on_backend;  ///< one after another
+  std::vector<Panorama> each;
+};
+Panoramas sweep_panoramas(const Backend& backend, const std::vector<Lookout>& lookouts);
 
 Sweep whole_circle(Vec3 eye_m, double step_deg);
 /// A camera's bearings, and a margin on each side as a share of their span.

@@ -4,7 +4,7 @@
 
 #include "firn/errors.hpp"
 #include "host/fit/skyline_fit.hpp"
-#include "host/fit/surface_check.hpp"
+#include "host/fit/standpoint_walk.hpp"
 #include "host/io/json.hpp"
 #include "host/io/statistics.hpp"
 
@@ -21,6 +21,8 @@ namespace {
 using Message = nlohmann::json;
 
 constexpr std::size_t refined_count = 24;
+constexpr std::size_t standpoints_per_batch = 64;
+constexpr std::size_t walks_per_batch = 12;  // each holds its own terrain, of up to 160 MB
 
 Grid grid_around(Vec2 tag_m, const FitSettings& fit) {
   constexpr double most_standpoints = 200'000;
@@ -110,63 +112,42 @@ std::vector<Vec2> PositionSearch::standpoints_m() const {
   return places_m;
 }
 
-std::vector<Candidate> PositionSearch::fit_coarsely(Vec2 position_m) const {
-  const Panorama panorama(context_.backend, rings_, tag_m_, whole_circle(eye_at(position_m), step_deg_));
-  const SkylineFit skyline(evidence_, panorama);
-  std::vector<Candidate> seeds = search_.seeds(context_.backend, panorama, 24);
-  change_each(seeds, context_.backend, [&](const Candidate& seed) {
-    return skyline.judged(skyline.refined(skyline.levelled(seed), {evidence_.priors.hfov_deg}, 64));
-  });
-  std::erase_if(seeds, [](const Candidate& seed) { return !is_known(seed.score() + seed.misfit_px); });
-  return best_distinct(seeds, evidence_.plate, 2);
-}
-
-/// A compass search over the ground, which fits the camera anew at each step.
-Candidate PositionSearch::refine(Candidate best) const {
-  const Vec2 centre_m = horizontal(best.pose.position_m);
-  const RingedTerrain rings = rings_all_round(land_, best.pose.position_m, step_deg_, reach_, context_);
-  const auto fitted_at = [&](Vec2 position_m, bool first) {
-    Candidate moved = best;
-    moved.pose.position_m = eye_at(position_m);
-    if (!is_known(moved.pose.position_m.z)) return best;
-    const Panorama panorama(context_.backend, rings, centre_m,
-                            sector_of(moved.pose, moved.pose.hfov_deg / 600, 0.15F));
-    const SkylineFit skyline(evidence_, panorama);
-    moved = skyline.judged(
-        skyline.refined(first ? skyline.on_best_trace(moved) : moved, {evidence_.priors.hfov_deg}, 100));
-    // Rendering is the costly part, so a step that spoils the skyline is not verified.
-    const bool promising = first || moved.skyline > best.skyline - 3;
-    moved.surface = promising ? surface_score(context_.backend, rings, moved.pose, evidence_.thumbnail) : 0;
-    return is_known(moved.score() + moved.misfit_px) ? moved : best;
-  };
-  best = fitted_at(centre_m, true);
-  float stride_m = grid_.cell_m;
-  for (int move = 0; move < 16 && stride_m > grid_.cell_m / 20; ++move) {
-    const Candidate before = best;
-    // Along the view a camera is hardest to place, so the steps follow it.
-    for (int side = 0; side < 4; ++side) {
-      const Vec2 step_m =
-          bearing_vector(static_cast<float>(radians(before.pose.heading_deg + 90 * side))) * stride_m;
-      if (const Candidate moved = fitted_at(horizontal(before.pose.position_m) + step_m, false);
-          moved.score() > best.score())
-        best = moved;
-    }
-    if (best.score() <= before.score()) stride_m /= 2;
+std::vector<Candidate> PositionSearch::fit_coarsely(const std::vector<Vec2>& places_m) const {
+  constexpr int seeds_each = 24;
+  std::vector<Lookout> lookouts;
+  for (const Vec2 place_m : places_m)
+    lookouts.push_back({&rings_, tag_m_, whole_circle(eye_at(place_m), step_deg_)});
+  const Panoramas panoramas = sweep_panoramas(context_.backend, lookouts);
+  std::vector<Candidate> kept;
+  for (int place = 0;
+       std::vector<Candidate> & seeds : search_.seeds(context_.backend, panoramas, seeds_each)) {
+    const SkylineFit skyline(evidence_, panoramas.each[place++]);
+    change_each(seeds, context_.backend, [&](const Candidate& seed) {
+      return skyline.judged(skyline.refined(skyline.levelled(seed), {evidence_.priors.hfov_deg}, 64));
+    });
+    std::erase_if(seeds, [](const Candidate& seed) { return !is_known(seed.score() + seed.misfit_px); });
+    std::ranges::copy(best_distinct(seeds, evidence_.plate, 2), std::back_inserter(kept));
   }
-  return best;
+  return kept;
 }
 
 std::string PositionSearch::do_task(const std::string& input) const {
   const Message task = Message::parse(input);
-  return Message(task.contains("pose") ? std::vector{refine(task.get<Candidate>())}
-                                       : fit_coarsely(task.get<Vec2>()))
+  if (!task.front().contains("pose")) return Message(fit_coarsely(task.get<std::vector<Vec2>>())).dump();
+  std::vector<Walk> walks;
+  for (const Candidate& start : task.get<std::vector<Candidate>>())
+    walks.push_back({start, rings_all_round(land_, start.pose.position_m, step_deg_, reach_, context_)});
+  return Message(walk_to_better_standpoints(context_.backend, walks, evidence_, grid_.cell_m,
+                                            [this](Vec2 place_m) { return eye_at(place_m); }))
       .dump();
 }
 
-Located PositionSearch::run(const TaskRunner& run_tasks) const {
-  const auto results_of = [&](const auto& tasks) {
+TriedStandpoints PositionSearch::try_standpoints(const TaskRunner& run_tasks) const {
+  const auto results_of = [&](const auto& jobs, std::size_t gpu_batch) {
+    const std::size_t batch = context_.backend.gpu_shaped ? gpu_batch : 1;
     std::vector<std::string> inputs;
-    for (const auto& task : tasks) inputs.push_back(Message(task).dump());
+    for (std::size_t first = 0; first < jobs.size(); first += batch)
+      inputs.push_back(Message(std::span(jobs).subspan(first, std::min(batch, jobs.size() - first))).dump());
     std::vector<Candidate> all;
     for (const std::string& result : run_tasks(inputs)) {
       for (const Message& candidate : Message::parse(result)) all.push_back(candidate.get<Candidate>());
@@ -174,45 +155,53 @@ Located PositionSearch::run(const TaskRunner& run_tasks) const {
     return all;
   };
   const std::vector<Vec2> places_m = standpoints_m();
-  Located located{.scores = {grid_, std::vector<float>(grid_.size(), unknown)},
-                  .tag_m = tag_m_,
-                  .standpoints = static_cast<int>(places_m.size())};
-  const std::vector<Candidate> coarse = context_.timed("search", [&] { return results_of(places_m); });
-  for (const Candidate& candidate : coarse) {
-    const Vec2 cells = grid_.to_cells(horizontal(candidate.pose.position_m)) + Vec2{0.5F, 0.5F};
-    if (!grid_.has_node(floor_to_int(cells.x), floor_to_int(cells.y))) continue;
-    float& score = located.scores.at(floor_to_int(cells.x), floor_to_int(cells.y));
-    score = larger(candidate.score(), score);
-  }
-  located.ranked = context_.timed("refine", [&] {
-    return best_apart(results_of(best_apart(coarse, 1.5F * grid_.cell_m, refined_count)), grid_.cell_m / 2,
-                      refined_count);
+  const Context timer = context_.on_cpu();
+  TriedStandpoints tried{static_cast<int>(places_m.size()),
+                         timer.timed("search", [&] { return results_of(places_m, standpoints_per_batch); })};
+  tried.refined = timer.timed("refine", [&] {
+    const std::vector<Candidate> starts = best_apart(tried.coarse, 1.5F * grid_.cell_m, refined_count);
+    return best_apart(results_of(starts, walks_per_batch), grid_.cell_m / 2, refined_count);
   });
-  conclude(located, coarse);
-  return located;
+  return tried;
 }
 
 Located PositionSearch::run_here() const {
-  return run([this](std::vector<std::string> texts) {
+  const auto run_tasks = [this](std::vector<std::string> texts) {
     for (std::string& text : texts) text = do_task(text);
     return texts;
-  });
+  };
+  return conclude(try_standpoints(run_tasks), context_);
 }
 
-void PositionSearch::conclude(Located& located, const std::vector<Candidate>& coarse) const {
+Raster PositionSearch::score_map(const std::vector<Candidate>& coarse) const {
+  Raster scores{grid_, std::vector<float>(grid_.size(), unknown)};
+  for (const Candidate& candidate : coarse) {
+    const Vec2 cells = grid_.to_cells(horizontal(candidate.pose.position_m)) + Vec2{0.5F, 0.5F};
+    if (!grid_.has_node(floor_to_int(cells.x), floor_to_int(cells.y))) continue;
+    float& score = scores.at(floor_to_int(cells.x), floor_to_int(cells.y));
+    score = larger(candidate.score(), score);
+  }
+  return scores;
+}
+
+Located PositionSearch::conclude(const TriedStandpoints& tried, const Context& context) const {
+  Located located{.ranked = tried.refined,
+                  .scores = score_map(tried.coarse),
+                  .tag_m = tag_m_,
+                  .standpoints = tried.count};
   Fit& fit = located.fit;
   if (located.ranked.empty()) {
-    fit = fit_from({eye_at(standpoints_m().front()), reach_.near_m}, scene_, land_, evidence_, context_);
+    fit = fit_from({eye_at(standpoints_m().front()), reach_.near_m}, scene_, land_, evidence_, context);
     located.uncertainty_m = 2000 * scene_.fit.radius_km;
-    return;
+    return located;
   }
   const Candidate best = located.ranked.front();
   // The full search from the best standpoint supplies its rivals, and the last refinement.
-  fit = fit_from({best.pose.position_m, reach_.near_m}, scene_, land_, evidence_, context_);
+  fit = fit_from({best.pose.position_m, reach_.near_m}, scene_, land_, evidence_, context);
 
   // The DEM's errors move the best standpoint too: by the misfit's angle times the skyline's distance, many
   // times over.
-  const Panorama panorama = silhouettes_in_view(best.pose, reach_, land_, evidence_.plate, context_);
+  const Panorama panorama = silhouettes_in_view(best.pose, reach_, land_, evidence_.plate, context);
   std::vector<float> distances_m;
   for (int bearing = 0; bearing < panorama.sweep().bearings; ++bearing)
     distances_m.push_back(panorama.crest(bearing, 0).distance_m);
@@ -226,7 +215,7 @@ void PositionSearch::conclude(Located& located, const std::vector<Candidate>& co
   for (const Candidate& other : located.ranked) {
     if (other.score() > 0.7F * best.score()) reach_past(other);
   }
-  for (const Candidate& other : coarse) {
+  for (const Candidate& other : tried.coarse) {
     if (other.skyline > 0.9F * best.skyline && same_subject(best.pose, other.pose)) reach_past(other);
   }
   const std::string place = fmt::format("the standpoint is known to {:.0f} m", located.uncertainty_m);
@@ -242,6 +231,7 @@ void PositionSearch::conclude(Located& located, const std::vector<Candidate>& co
   } else if (fit.verdict.confident()) {
     fit.verdict.reason += "; " + place;
   }
+  return located;
 }
 
 }  // namespace firn

@@ -15,7 +15,15 @@ struct Located {
   int standpoints = 0;
 };
 
-/// The work is done as tasks, whose inputs and results are text so that any rank can do them.
+/// What the tasks of a search find.
+struct TriedStandpoints {
+  int count = 0;
+  std::vector<Candidate> coarse;
+  std::vector<Candidate> refined;  ///< best first
+};
+
+/// The work is done as tasks, whose inputs and results are text so that any rank can do them. A task is one
+/// standpoint on the CPU, and a batch of them on a GPU.
 class PositionSearch {
  public:
   /// Does each task once, in any order, and returns the results in the order of the inputs.
@@ -26,15 +34,17 @@ class PositionSearch {
 
   [[nodiscard]] std::string do_task(const std::string& input) const;
   /// A coarse fit from each standpoint, then the best of them refined in position too.
-  [[nodiscard]] Located run(const TaskRunner& run_tasks) const;
+  [[nodiscard]] TriedStandpoints try_standpoints(const TaskRunner& run_tasks) const;
+  /// The full fit from the best standpoint, and how well that is known.
+  [[nodiscard]] Located conclude(const TriedStandpoints& tried, const Context& context) const;
   [[nodiscard]] Located run_here() const;
 
  private:
   [[nodiscard]] std::vector<Vec2> standpoints_m() const;
   [[nodiscard]] Vec3 eye_at(Vec2 position_m) const;
-  [[nodiscard]] std::vector<Candidate> fit_coarsely(Vec2 position_m) const;
-  [[nodiscard]] Candidate refine(Candidate best) const;
-  void conclude(Located& located, const std::vector<Candidate>& coarse) const;
+  /// The two best cameras at each place.
+  [[nodiscard]] std::vector<Candidate> fit_coarsely(const std::vector<Vec2>& places_m) const;
+  [[nodiscard]] Raster score_map(const std::vector<Candidate>& coarse) const;
 
   const Scene& scene_;
   const Landscape& land_;

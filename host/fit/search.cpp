@@ -1,6 +1,5 @@
 #include "host/fit/search.hpp"
 
-#include "cuda/core/algorithms.hpp"
 #include "host/io/statistics.hpp"
 
 namespace firn {
@@ -110,17 +109,32 @@ double SkylineSearch::candidates() const {
 
 std::vector<Candidate> SkylineSearch::seeds(const Backend& backend, const Panorama& panorama,
                                             int count) const {
-  if (patterns_.patterns.empty()) return {};
-  const Matches matches = match_patterns(backend, panorama.on_backend(), patterns_);
-  const std::vector<Match> best = matches.best.read();
-  const std::vector<float> scores = matches.scores.read();
+  return seeds(backend, Panoramas{panorama.on_backend(), {panorama}}, count).front();
+}
+
+std::vector<std::vector<Candidate>> SkylineSearch::seeds(const Backend& backend, const Panoramas& panoramas,
+                                                         int count) const {
+  constexpr int matches_per_seed = 40;  // most are the same view through the next lens or roll
+  std::vector<std::vector<Candidate>> seeds(panoramas.each.size());
+  if (patterns_.patterns.empty()) return seeds;
+  const std::vector<Match> matches = best_matches(
+      backend, match_patterns(backend, panoramas.on_backend, static_cast<int>(seeds.size()), patterns_),
+      matches_per_seed * count);
+  const std::size_t each = matches.size() / seeds.size();
+  for (std::size_t index = 0; index < seeds.size(); ++index)
+    seeds[index] = distinct_seeds(std::span(matches).subspan(index * each, each),
+                                  panoramas.each[index].sweep().eye_m, count);
+  return seeds;
+}
+
+std::vector<Candidate> SkylineSearch::distinct_seeds(std::span<const Match> matches, Vec3 eye_m,
+                                                     int count) const {
   std::vector<Candidate> seeds;
-  for (const int run : largest_values(backend, matches.scores, 40 * count)) {
-    const Match match = best[run];
+  for (const Match& match : matches) {
     Candidate seed = seen_as_[match.pattern];
-    seed.pose.position_m = panorama.sweep().eye_m;
+    seed.pose.position_m = eye_m;
     seed.pose.heading_deg = 360.0 * match.step / patterns_.patterns[match.pattern].steps;
-    seed.skyline = scores[run];
+    seed.skyline = match.score;
     const auto is_alike = [&](const Candidate& better) {
       return better.trace == seed.trace &&
              std::abs(std::log(better.pose.hfov_deg / seed.pose.hfov_deg)) < 0.08 &&

@@ -20,10 +20,15 @@ class SkylineSearch {
   /// The best distinct matches, with a rough pitch. `panorama` goes all the way round.
   [[nodiscard]] std::vector<Candidate> seeds(const Backend& backend, const Panorama& panorama,
                                              int count) const;
+  /// The same from each of many equal sweeps.
+  [[nodiscard]] std::vector<std::vector<Candidate>> seeds(const Backend& backend, const Panoramas& panoramas,
+                                                          int count) const;
   [[nodiscard]] double candidates() const;
 
  private:
   void add_pattern(const Evidence& evidence, const Candidate& seen_as, int samples);
+  [[nodiscard]] std::vector<Candidate> distinct_seeds(std::span<const Match> matches, Vec3 eye_m,
+                                                      int count) const;
 
   Patterns patterns_;
   std::vector<Candidate> seen_as_;  ///< for each pattern, its camera at heading 0

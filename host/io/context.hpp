@@ -13,6 +13,9 @@ struct Context {
   Report& report;
   Network network{};
 
+  /// For work that must go on even if this rank's GPU is lost.
+  [[nodiscard]] Context on_cpu() const { return {cpu_backend(backend.threads), cache, report, network}; }
+
   /// Runs `work` as one step of the progress bar, and adds its time to a stage's seconds.
   template <class Work>
   auto timed(const std::string& stage, const Work& work) const {

@@ -33,12 +33,17 @@ struct Sampling {
     for (const int pixel : pixels) colours.seen.push_back(photo.plate.lab.values[pixel]);
   }
 
+  [[nodiscard]] std::vector<Radiometry> fit_each(const Scene& prior, const GBuffer& gbuffer,
+                                                 const std::vector<Dials>& starts, Effort effort) const {
+    const Explainer explain = [&](const std::vector<Scene>& scenes) {
+      return photo.explain(scenes, gbuffer, pixels, context).read();
+    };
+    return fit_radiometry(prior, starts, colours, explain, effort, context.backend.threads);
+  }
+
   [[nodiscard]] Radiometry fit(const Scene& prior, const GBuffer& gbuffer, const Dials& start,
                                Effort effort) const {
-    const Explainer explain = [&](const Scene& scene) {
-      return photo.explain(scene, gbuffer, pixels, context).read();
-    };
-    return fit_radiometry(prior, start, colours, explain, effort, context.backend.threads);
+    return fit_each(prior, gbuffer, {start}, effort).front();
   }
 
   const std::vector<Reading>& read(const Scene& scene) {
@@ -51,18 +56,20 @@ Dials first_guess(Scene& prior, const Sampling& few) {
   const std::vector<float> all_m = few.photo.fill(prior, few.context).read(Band::height_m);
   std::vector<float> heights_m;
   for (const int pixel : few.pixels) heights_m.push_back(all_m[pixel]);
+  std::vector<Dials> starts;
+  for (const auto& [range_km, overcast] : {std::pair{25.0, 0.0}, {70, 0}, {200, 0}, {150, 0.9}}) {
+    Dials& start = starts.emplace_back();
+    start[visual_range_dial] = std::log(range_km / prior.air.visual_range_km);
+    start[overcast_dial] = overcast - prior.air.overcast;
+  }
   Scene tried = prior;
   Radiometry best;
   for (const double snowline_m :
        {prior.snowline_m.value(), quantile(heights_m, 0) - 300.0, quantile(heights_m, 0.25F) + 0.0,
         quantile(heights_m, 0.6F) + 0.0, quantile(heights_m, 0.9F) + 0.0, quantile(heights_m, 1) + 1000.0}) {
     tried.snowline_m = std::clamp(snowline_m, -500.0, 9000.0);
-    const GBuffer gbuffer = few.photo.fill(tried, few.context);
-    for (const auto& [range_km, overcast] : {std::pair{25.0, 0.0}, {70, 0}, {200, 0}, {150, 0.9}}) {
-      Dials start{};
-      start[visual_range_dial] = std::log(range_km / prior.air.visual_range_km);
-      start[overcast_dial] = overcast - prior.air.overcast;
-      const Radiometry fit = few.fit(tried, gbuffer, start, {5, false});
+    for (const Radiometry& fit :
+         few.fit_each(tried, few.photo.fill(tried, few.context), starts, {5, false})) {
       if (fit.misfit < best.misfit) std::tie(best, prior.snowline_m) = std::pair(fit, tried.snowline_m);
     }
   }

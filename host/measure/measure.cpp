@@ -41,7 +41,7 @@ void classify(const PhotoView& view, Measurement& result, const Context& context
   const Scene& scene = result.calibration.scene;
   const auto [gbuffer, looks, readings] = view.read(scene, view.ground_pixels, context);
   const std::vector<Appearance> rendered =
-      view.explain(scene, view.fill(scene, context), view.ground_pixels, context).read();
+      view.explain({scene}, view.fill(scene, context), view.ground_pixels, context).read();
   const std::vector<float> distance_m = view.distance_m.read();
   const std::vector<float> height_m = gbuffer.read(Band::height_m);
   std::vector<float> snow(distance_m.size(), unknown);

@@ -95,11 +95,14 @@ GBuffer PhotoView::fill(const Scene& scene, const Context& context) const {
   return fill_gbuffer(context.backend, rings, camera, distance_m, surface);
 }
 
-Buffer<Appearance> PhotoView::explain(const Scene& scene, const GBuffer& gbuffer,
+Buffer<Appearance> PhotoView::explain(const std::vector<Scene>& scenes, const GBuffer& gbuffer,
                                       const std::vector<int>& pixels, const Context& context) const {
-  const Daylight light =
-      scene_daylight(scene, site.ground(scene, context), view, scene.sun.value(), context.backend);
-  return explain_pixels(context.backend, gbuffer, light,
+  std::vector<Daylight> lights;
+  for (const Scene& scene : scenes)
+    lights.push_back(
+        scene_daylight(scene, site.ground(scene, context), view, scene.sun.value(), context.backend));
+  const Scene& scene = scenes.front();
+  return explain_pixels(context.backend, gbuffer, lights,
                         scene_materials(scene, site.land(), scene.snowline_m.value()),
                         {context.backend, pixels});
 }
@@ -108,7 +111,7 @@ ReadPixels PhotoView::read(Scene scene, const std::vector<int>& pixels, const Co
   scene.picture.detail_m = 1e-3;
   scene.cover.moraine_m = 0;
   const GBuffer gbuffer = fill(scene, context);
-  const Buffer<Appearance> looks = explain(scene, gbuffer, pixels, context);
+  const Buffer<Appearance> looks = explain({scene}, gbuffer, pixels, context);
   std::vector<Lab> seen;
   for (const int pixel : pixels) seen.push_back(plate.lab.values[pixel]);
   return {gbuffer, looks.read(),

@@ -38,7 +38,8 @@ class PhotoView {
 
   /// Under the scene's sun and snowline, which must both be set.
   [[nodiscard]] GBuffer fill(const Scene& scene, const Context& context) const;
-  [[nodiscard]] Buffer<Appearance> explain(const Scene& scene, const GBuffer& gbuffer,
+  /// The pixels under each scene's air in turn, with the first one's materials.
+  [[nodiscard]] Buffer<Appearance> explain(const std::vector<Scene>& scenes, const GBuffer& gbuffer,
                                            const std::vector<int>& pixels, const Context& context) const;
   /// Against the maps alone, with no invented detail or debris.
   [[nodiscard]] ReadPixels read(Scene scene, const std::vector<int>& pixels, const Context& context) const;

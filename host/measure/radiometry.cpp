@@ -23,12 +23,20 @@ struct Problem {
   Vector per_prior = Vector(dial_priors().data()).cwiseInverse();
 
   /// At the prior's exposure, which `misses` corrects.
-  [[nodiscard]] Looks looks_at(Dials dials) const {
-    dials[exposure_dial] = 0;
-    Looks looks = explain(turned(prior, dials));
-    for (std::size_t sample = 0; sample < samples.readings.size(); ++sample)
-      looks[sample] = as_read(looks[sample], samples.readings[sample]);
-    return looks;
+  [[nodiscard]] std::vector<Looks> looks_at(const std::vector<Dials>& trials) const {
+    std::vector<Scene> scenes;
+    for (Dials dials : trials) {
+      dials[exposure_dial] = 0;
+      scenes.push_back(turned(prior, dials));
+    }
+    const Looks all = scenes.empty() ? Looks() : explain(scenes);
+    std::vector<Looks> each;
+    for (auto first = all.begin(); first != all.end(); first += std::ssize(samples.seen)) {
+      Looks& looks = each.emplace_back(first, first + std::ssize(samples.seen));
+      for (std::size_t sample = 0; sample < samples.readings.size(); ++sample)
+        looks[sample] = as_read(looks[sample], samples.readings[sample]);
+    }
+    return each;
   }
 
   [[nodiscard]] Eigen::Matrix3Xd misses(const Dials& dials, const Looks& looks) const {
@@ -89,19 +97,30 @@ struct Loss {
 Eigen::MatrixXd weighted_slopes(const Problem& problem, const Dials& dials, const Looks& looks,
                                 const Eigen::Matrix3Xd& misses, const Eigen::VectorXd& weights,
                                 Effort effort) {
-  Eigen::MatrixXd slopes = Eigen::MatrixXd::Zero(misses.size(), dial_count);
+  // Away from the limits: no vignette, a clear or a full sky, and an albedo of 1.
+  const auto nudge = [&](int dial) {
+    const bool rises =
+        dial == vignette_dial || (dial == overcast_dial && problem.prior.air.overcast + dials[dial] < 0.5);
+    return rises ? -0.01 : 0.01;
+  };
+  const auto nudged = [&](int dial) {
+    Dials moved = dials;
+    moved[dial] -= nudge(dial);
+    return moved;
+  };
+  std::vector<int> fitted;
+  std::vector<Dials> other_airs;
   for (int dial = 0; dial < dial_count; ++dial) {
     if ((turns_air(dial) && !effort.fits_air) || (turns_colour(dial) && problem.samples.monochrome)) continue;
-    Dials nudged = dials;
-    // Away from the limits: no vignette, a clear or a full sky, and an albedo of 1.
-    const double nudge =
-        dial == vignette_dial || (dial == overcast_dial && problem.prior.air.overcast + dials[dial] < 0.5)
-            ? -0.01
-            : 0.01;
-    nudged[dial] -= nudge;
+    fitted.push_back(dial);
+    if (turns_air(dial)) other_airs.push_back(nudged(dial));
+  }
+  const std::vector<Looks> relit = problem.looks_at(other_airs);
+  Eigen::MatrixXd slopes = Eigen::MatrixXd::Zero(misses.size(), dial_count);
+  for (int air = 0; const int dial : fitted) {
     const Eigen::Matrix3Xd change =
-        misses - problem.misses(nudged, turns_air(dial) ? problem.looks_at(nudged) : looks);
-    slopes.col(dial) = (change * weights.asDiagonal()).reshaped() / nudge;
+        misses - problem.misses(nudged(dial), turns_air(dial) ? relit[air++] : looks);
+    slopes.col(dial) = (change * weights.asDiagonal()).reshaped() / nudge(dial);
   }
   // A dial that presses against its limit would spoil the step of all the others.
   const Eigen::VectorXd weighted = (misses * weights.asDiagonal()).reshaped();
@@ -113,17 +132,14 @@ Eigen::MatrixXd weighted_slopes(const Problem& problem, const Dials& dials, cons
   return slopes;
 }
 
-}  // namespace
-
-Radiometry fit_radiometry(const Scene& prior, const Dials& start, const ColourSamples& samples,
-                          const Explainer& explain, Effort effort, int threads) {
+Radiometry fit_dials(const Problem& problem, const Dials& start, Looks looks, Effort effort) {
   constexpr double longest_step = 0.6;
-  const Problem problem{prior, samples, explain, threads};
+  const Scene& prior = problem.prior;
+  const ColourSamples& samples = problem.samples;
   const auto strain = [&](const Dials& dials) {
     return Vector(dials.data()).cwiseProduct(problem.per_prior).squaredNorm();
   };
   Radiometry fit{start};
-  Looks looks = problem.looks_at(fit.dials);
   Eigen::Matrix3Xd misses = problem.misses(fit.dials, looks);
   for (int iteration = 0; iteration < effort.iterations; ++iteration) {
     const Loss loss(misses, samples.ground_count, independence(misses, samples.ground_count));
@@ -148,7 +164,7 @@ Radiometry fit_radiometry(const Scene& prior, const Dials& start, const ColourSa
       tried[vignette_dial] = std::max(tried[vignette_dial], -std::log1p(double{prior.picture.vignette}));
       tried[overcast_dial] =
           std::clamp<double>(tried[overcast_dial], -prior.air.overcast, 1 - prior.air.overcast);
-      const Looks tried_looks = effort.fits_air ? problem.looks_at(tried) : looks;
+      const Looks tried_looks = effort.fits_air ? problem.looks_at({tried}).front() : looks;
       const Eigen::Matrix3Xd tried_misses = problem.misses(tried, tried_looks);
       gain = before - loss.total(tried_misses) - strain(tried);
       if (gain > 0) std::tie(fit.dials, looks, misses) = std::tie(tried, tried_looks, tried_misses);
@@ -159,6 +175,18 @@ Radiometry fit_radiometry(const Scene& prior, const Dials& start, const ColourSa
   fit.misfit = loss.weight.matrix().dot((4 + misses.colwise().squaredNorm().array()).log().matrix()) +
                strain(fit.dials);
   return fit;
+}
+
+}  // namespace
+
+std::vector<Radiometry> fit_radiometry(const Scene& prior, const std::vector<Dials>& starts,
+                                       const ColourSamples& samples, const Explainer& explain, Effort effort,
+                                       int threads) {
+  const Problem problem{prior, samples, explain, threads};
+  std::vector<Radiometry> fits;
+  for (Looks& looks : problem.looks_at(starts))
+    fits.push_back(fit_dials(problem, starts[fits.size()], std::move(looks), effort));
+  return fits;
 }
 
 }  // namespace firn

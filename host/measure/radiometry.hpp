@@ -15,7 +15,8 @@ struct ColourSamples {
   std::vector<Reading> readings;  ///< empty until the photo has been read
 };
 
-using Explainer = std::function<std::vector<Appearance>(const Scene&)>;
+/// The samples under each scene's air in turn. One call for many is one launch.
+using Explainer = std::function<std::vector<Appearance>(const std::vector<Scene>&)>;
 
 struct Radiometry {
   Dials dials{};
@@ -28,8 +29,9 @@ struct Effort {
   bool fits_air;
 };
 
-/// `prior` is the scene that the dials turn.
-Radiometry fit_radiometry(const Scene& prior, const Dials& start, const ColourSamples& samples,
-                          const Explainer& explain, Effort effort, int threads);
+/// A fit from each of the starts. `prior` is the scene that the dials turn.
+std::vector<Radiometry> fit_radiometry(const Scene& prior, const std::vector<Dials>& starts,
+                                       const ColourSamples& samples, const Explainer& explain, Effort effort,
+                                       int threads);
 
 }  // namespace firn

@@ -108,11 +108,13 @@ RingedTerrain load_rings(const Landscape& land, const Camera& camera, const Reac
     ground.outer_m.push_back(ring.outer_m);
   }
   ground.terrain = lay_out_terrain(context.backend, grids);
-  for (std::size_t ring = 0; ring < plan.size(); ++ring) {
-    const Raster heights_m =
-        plan[ring].box_m.empty() ? unknown_raster(grids[ring]) : land.heights_m(grids[ring]);
-    ground.terrain.height_m.write(ground.terrain.grids[ring].first, heights_m.values);
-  }
+  ground.terrain.height_m.write_with([&](std::span<float> all_m) {
+    for (std::size_t ring = 0; ring < plan.size(); ++ring) {
+      const Raster heights_m =
+          plan[ring].box_m.empty() ? unknown_raster(grids[ring]) : land.heights_m(grids[ring]);
+      std::ranges::copy(heights_m.values, all_m.begin() + ground.terrain.grids[ring].first);
+    }
+  });
   return ground;
 }
 

@@ -17,6 +17,10 @@ TEST_F(RealData, AirAndLightOrderTheSheetsTones) { EXPECT_TRUE(bench::pictures_l
 
 TEST_F(RealData, PhotosAreFittedFromTheirPositions) { EXPECT_TRUE(bench::fit_photos(trial())); }
 
+TEST_F(RealData, AFitHardlyChangesWhenTheCameraMovesACentimetre) {
+  EXPECT_TRUE(bench::fit_steadiness(trial()));
+}
+
 TEST_F(RealData, NoDeceptionIsBelieved) { EXPECT_TRUE(bench::fit_deceptions(trial())); }
 
 TEST_F(RealData, SpoiltRendersAreFitted) { EXPECT_TRUE(bench::fit_renders(trial())); }

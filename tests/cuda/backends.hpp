@@ -1,4 +1,4 @@
-// Runs a kernel test in shuffled order, on plain threads, and on a GPU if there is one.
+// Runs a kernel test in shuffled order, on plain threads in both shapes, and on a GPU if there is one.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -14,12 +14,14 @@ class OnEveryBackend : public testing::TestWithParam<Backend> {
 
 inline std::vector<Backend> test_backends() {
   std::vector<Backend> backends{cpu_backend(1, Schedule::shuffled), cpu_backend(3, Schedule::plain_threads)};
+  backends.emplace_back(cpu_backend(3, Schedule::plain_threads)).gpu_shaped = true;
   if (!survey_gpus().devices.empty()) backends.push_back(choose_backend("cuda"));
   return backends;
 }
 
 inline std::string backend_label(const testing::TestParamInfo<Backend>& test) {
   if (test.param.target == Target::cuda) return "cuda";
+  if (test.param.gpu_shaped) return "gpu_shaped_threads";
   return test.param.schedule == Schedule::shuffled ? "shuffled" : "threads";
 }
 

@@ -41,6 +41,15 @@ TEST(Board, SkipsAWinterWhoseCellsAreAllSaved) {
   EXPECT_EQ(board.unsettled(), 5);
 }
 
+TEST(Board, ATaskThatIsHandedBackGoesToAnotherRank) {
+  const std::vector<Task> tasks = two_peaks();
+  Board board(tasks, 2, nothing_saved);
+  board.hand_back(board.take(1).value().task, 1);
+  EXPECT_EQ(board.running(), 0);
+  while (const std::optional<Assignment> next = board.take(0)) board.settle(next->task, {State::computed});
+  EXPECT_EQ(std::ranges::count(board.receipts(), State::computed, &Receipt::state), 10);
+}
+
 TEST(Board, AFailedWinterFailsOnlyItsOwnCells) {
   const std::vector<Task> tasks = two_peaks();
   Board board(tasks, 1, nothing_saved);

@@ -1,0 +1,45 @@
+// How much a fit changes when the camera's given position moves by a centimetre.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "bench/figures/photos.hpp"
+
+namespace firn::bench {
+
+bool fit_steadiness(const Trial& trial) {
+  constexpr float most_score_change = 0.03F;
+  constexpr double most_turn_deg = 0.02;
+  fmt::print("{:<24} {:>15} {:>15} {:>12} {:>9}\n", "photo", "score", "best rival", "heading, deg",
+             "verdicts");
+  bool held = true;
+  for (const KnownPhoto& known : known_photos(trial)) {
+    // This photo's two best cameras tie on the skyline.
+    if (trial.sample && !known.name.starts_with("AK01b_200908")) continue;
+    Scene scene = known.settings.scene();
+    const Photo photo = load_photo(scene);
+    const Landscape land = open_landscape(scene, trial.context);
+    std::vector<float> scores;
+    std::vector<float> rivals;
+    std::vector<double> headings_deg;
+    int confident = 0;
+    for (const double lift_m : {-0.01, 0.0, 0.01}) {
+      scene.view.at.value().position.altitude_m = known.position.altitude_m.value() + lift_m;
+      const Fit fit = attempt_fit(scene, photo, land, known.truth, trial.context).fit;
+      scores.push_back(fit.best.score());
+      rivals.push_back(fit.rivals.empty() ? 0 : fit.rivals.front().score());
+      headings_deg.push_back(fit.best.pose.heading_deg);
+      confident += fit.verdict.confident() ? 1 : 0;
+    }
+    const auto [lowest, highest] = std::ranges::minmax(scores);
+    const double turn_deg = std::ranges::max(headings_deg) - std::ranges::min(headings_deg);
+    const bool one_verdict = confident % 3 == 0;
+    fmt::print("{:<24} {:7.2f} {:7.2f} {:7.2f} {:7.2f} {:12.4f} {:>9}\n", known.name, lowest, highest,
+               std::ranges::min(rivals), std::ranges::max(rivals), turn_deg, one_verdict ? "same" : "differ");
+    held =
+        held && one_verdict && turn_deg <= most_turn_deg && highest - lowest <= most_score_change * highest;
+  }
+  return held;
+}
+
+}  // namespace firn::bench

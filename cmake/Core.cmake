@@ -1,0 +1,51 @@
+# firn_add_core(NAME [CHECKED]) makes a library of the kernels for every backend. With CHECKED each index is checked.
+# Its property FIRN_CUDA_UNITS names the units that nvcc compiles.
+function(firn_add_core name)
+  cmake_parse_arguments(PARSE_ARGV 1 core CHECKED "" "")
+  file(GLOB_RECURSE kernel_sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cuda/*.cu)
+  add_library(${name} STATIC)
+  target_link_libraries(${name} PUBLIC firn_core_shared)
+  target_include_directories(${name} SYSTEM PRIVATE ${FIRN_THRUST_DIR})
+  target_compile_definitions(${name} PRIVATE $<$<BOOL:${core_CHECKED}>:FIRN_CHECKED>
+    $<$<COMPILE_LANGUAGE:CXX>:THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_$<IF:$<BOOL:${FIRN_LINT}>,CPP,OMP>>)
+
+  # CMake compiles a file in one language only, so the host compiler reaches each .cu through a one-line .cpp.
+  foreach(kernel_source ${kernel_sources})
+    file(CONFIGURE OUTPUT wrappers/${kernel_source}.cpp CONTENT "#include \"${kernel_source}\"\n")
+    target_sources(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/wrappers/${kernel_source}.cpp)
+  endforeach()
+  if(FIRN_LINT OR FIRN_SANITIZE OR core_CHECKED)
+    firn_join_folders(${name})  # where speed does not count: a large unit is inlined less
+  endif()
+  if(FIRN_SANITIZE MATCHES undefined)
+    # Thrust binds references to null on purpose, for its empty system tags. Only this file calls it.
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/wrappers/cuda/core/algorithms.cu.cpp
+                                PROPERTIES COMPILE_OPTIONS -fno-sanitize=null SKIP_UNITY_BUILD_INCLUSION ON)
+  endif()
+
+  if(FIRN_WITH_HIGHWAY)
+    file(GLOB twin_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cuda/simd/*.cpp)
+    set_source_files_properties(${twin_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # each includes itself
+    target_sources(${name} PRIVATE ${twin_sources})
+    target_link_libraries(${name} PRIVATE hwy::hwy)
+  endif()
+
+  if(NOT FIRN_WITH_CUDA)
+    return()
+  endif()
+  # nvcc spends most of a file's time on its headers, so it gets each folder as one unit.
+  list(REMOVE_ITEM kernel_sources cuda/core/algorithms.cu)
+  list(TRANSFORM kernel_sources REPLACE "^cuda/([^/]*)/.*" "\\1" OUTPUT_VARIABLE folders)
+  list(REMOVE_DUPLICATES folders)
+  foreach(folder ${folders})
+    set(includes ${kernel_sources})
+    list(FILTER includes INCLUDE REGEX "^cuda/${folder}/")
+    list(TRANSFORM includes REPLACE ".+" "#include \"\\0\"\n")
+    string(JOIN "" includes ${includes})
+    file(CONFIGURE OUTPUT units/${folder}.cu CONTENT "${includes}")
+    target_sources(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/units/${folder}.cu)
+  endforeach()
+  set_target_properties(${name} PROPERTIES FIRN_CUDA_UNITS "${folders}")
+  # Erosion is chaotic, so a seed repeats on both backends only if they round alike.
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/units/erosion.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+endfunction()

@@ -1,0 +1,87 @@
+// Scores a pattern's bends at many headings.
+#pragma once
+
+#include "cuda/core/batch.cuh"
+#include "cuda/fit/shape_search.hpp"
+
+namespace firn::FIRN_TARGET {
+
+struct PlacedPattern {
+  Pattern pattern;
+  int north;       ///< where bearing 0 is in a panorama's tables
+  int first_item;  ///< of a launch, within a panorama
+  int first_heading;
+};
+
+struct BendScorer {
+  View<const BendGroup> groups;
+  View<const float> table_rad;
+  int entries;  ///< for each panorama
+
+  /// Adds to `score` for headings that are `Stride` steps apart.
+  template <int Stride, int Count>
+  FIRN_KERNEL void add(const PlacedPattern& placed, int panorama, int first_step,
+                       float (&score)[Count]) const {
+    const Pattern pattern = placed.pattern;
+    const int origin = panorama * entries + placed.north + first_step;
+    for (int group = pattern.first_group; group < pattern.first_group + pattern.groups; ++group) {
+      alignas(16) float ratio[Count];
+      FIRN_UNROLL
+      for (float& value : ratio) value = 1;
+      for (const Bend bend : groups[group].bends) {
+        FIRN_LANES
+        for (int lane = 0; lane < Count; ++lane) {
+          const float middle_rad = table_rad[origin + bend.middle + lane * Stride];
+          const float bend_rad = table_rad[origin + bend.before + lane * Stride] - middle_rad +
+                                 (table_rad[origin + bend.after + lane * Stride] - middle_rad);
+          ratio[lane] *= stray_share + bend.gain / (1 + square((bend_rad - bend.bend_rad) * bend.sharpness));
+        }
+      }
+      const float weight = groups[group].weight;
+      FIRN_LANES
+      for (int lane = 0; lane < Count; ++lane) score[lane] += weight * quick_log(ratio[lane]);
+    }
+  }
+};
+
+/// A launch whose items are runs of headings within panoramas.
+struct RunMatches {
+  View<const PlacedPattern> placed;
+  int runs;  ///< for each panorama
+  View<Match> best;
+  View<float> scores;
+
+  /// `score_run(pattern, panorama, first step, scores)` fills in the run's scores.
+  template <class ScoreRun>
+  FIRN_KERNEL void keep_best(int item, const ScoreRun& score_run) const {
+    const int index = part_holding(placed, item % runs);
+    const PlacedPattern own = placed[index];
+    const int first_step = (item % runs - own.first_item) * headings_per_run;
+    alignas(16) float score[headings_per_run] = {};
+    score_run(own, item / runs, first_step, score);
+    Match match{index, first_step, -infinity};
+    FIRN_UNROLL
+    for (int lane = 0; lane < headings_per_run; ++lane) {
+      if (first_step + lane < own.pattern.steps && score[lane] > match.score)
+        match = {index, first_step + lane, score[lane]};
+    }
+    match.score += own.pattern.prior;
+    best[item] = match;
+    scores[item] = match.score;
+  }
+};
+
+/// The CPU scores a run's headings side by side, in its vectors.
+struct RunMatcher {
+  BendScorer scorer;
+  RunMatches matches;
+
+  FIRN_KERNEL void operator()(int item) const {
+    matches.keep_best(item, [&](const PlacedPattern& placed, int panorama, int first_step, auto& score) {
+      scorer.add<1>(placed, panorama, first_step, score);
+    });
+  }
+};
+FIRN_TWIN(RunMatcher);
+
+}  // namespace firn::FIRN_TARGET
