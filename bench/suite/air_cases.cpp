@@ -54,7 +54,7 @@ void add_air_cases(const Shared& p, std::vector<Case>& cases) {
     };
     cases.push_back({name,
                      [p, samples, probes = Buffer(p->backend, lines)] {
-                       *samples = sample_air(p->backend, p->light, probes);
+                       *samples = sample_air(p->backend, {p->light}, probes);
                      },
                      [samples, parts] { return parts(samples->read()); },
                      [&in, p, lines, parts, second] {

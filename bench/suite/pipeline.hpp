@@ -59,7 +59,7 @@ inline constexpr Tolerance shading_tolerance{.absolute = 3e-3, .share = 0.998};
 
 inline Values plain_shading(const Pipeline& p, const Values& gbuffer, double brush = 1) {
   const auto air = [&p](const std::vector<Sightline>& lines) {
-    return sample_air(p.backend, p.light, {p.backend, lines}).read();
+    return sample_air(p.backend, {p.light}, {p.backend, lines}).read();
   };
   return reference::shade_physical(gbuffer, p.in.pose, p.light, air, p.in.materials, brush,
                                    p.backend.threads);

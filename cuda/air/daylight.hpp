@@ -86,10 +86,15 @@ struct AirSample {
   Rgb sunlight;
   Rgb skylight;  ///< on the ground's slope, were nothing but that slope to hide the sky
 };
-FIRN_STAGE(sample_air, Buffer<AirSample>(const Backend&, const Daylight&, const Buffer<Sightline>&));
+/// Every line under each of the lights in turn.
+FIRN_STAGE(sample_air,
+           Buffer<AirSample>(const Backend&, const std::vector<Daylight>&, const Buffer<Sightline>&));
 
 /// The tables, exposed so that neither sunlit snow on the subject nor the sky behind it burns out.
 Daylight make_daylight(const Backend& backend, const AirModel& air, const AirDomain& domain,
                        float heading_rad, float subject_range_m);
+/// The same for several airs, with one wait for the backend.
+std::vector<Daylight> make_daylights(const Backend& backend, const std::vector<AirModel>& airs,
+                                     const AirDomain& domain, float heading_rad, float subject_range_m);
 
 }  // namespace firn

@@ -1,4 +1,5 @@
 #include "cuda/air/march.cuh"
+#include "cuda/core/batch.cuh"
 
 namespace firn::FIRN_TARGET {
 namespace {
@@ -246,9 +247,17 @@ Daylight tabulate_air(const Backend& backend, const AirModel& air, const AirDoma
   return light;
 }
 
-Buffer<AirSample> sample_air(const Backend& backend, const Daylight& light, const Buffer<Sightline>& lines) {
-  Buffer<AirSample> samples(backend, lines.size());
-  launch(backend, "sample air", lines.size(), AirSampler{Air(light), lines, samples});
+Buffer<AirSample> sample_air(const Backend& backend, const std::vector<Daylight>& lights,
+                             const Buffer<Sightline>& lines) {
+  const Buffer<AirSample> samples(backend, lights.size() * lines.size());
+  Batch<AirSampler> samplers("sample air");
+  for (int first = 0; const Daylight& light : lights) {
+    Buffer<AirSample> own = samples.slice(first, lines.size());
+    samplers.add(lines.size(), {Air(light), lines, own});
+    first += lines.size();
+  }
+  Upload upload(backend);
+  run_in_turn(backend, upload, samplers);
   return samples;
 }
 

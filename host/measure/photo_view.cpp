@@ -97,11 +97,9 @@ GBuffer PhotoView::fill(const Scene& scene, const Context& context) const {
 
 Buffer<Appearance> PhotoView::explain(const std::vector<Scene>& scenes, const GBuffer& gbuffer,
                                       const std::vector<int>& pixels, const Context& context) const {
-  std::vector<Daylight> lights;
-  for (const Scene& scene : scenes)
-    lights.push_back(
-        scene_daylight(scene, site.ground(scene, context), view, scene.sun.value(), context.backend));
   const Scene& scene = scenes.front();
+  const std::vector<Daylight> lights =
+      scene_daylights(scenes, site.ground(scene, context), view, scene.sun.value(), context.backend);
   return explain_pixels(context.backend, gbuffer, lights,
                         scene_materials(scene, site.land(), scene.snowline_m.value()),
                         {context.backend, pixels});

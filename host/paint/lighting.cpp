@@ -54,18 +54,23 @@ Surface lit_surface(const Scene& scene, Site& site, const View& view, const Cond
           })};
 }
 
-Daylight scene_daylight(const Scene& scene, const Groundwork& ground, const View& view, SunPosition sun,
-                        const Backend& backend) {
+std::vector<Daylight> scene_daylights(const std::vector<Scene>& scenes, const Groundwork& ground,
+                                      const View& view, SunPosition sun, const Backend& backend) {
   const Vec3 eye_m = view.pose.position_m;
-  const float range_m = 1000 * scene.reach.range_km;
-  Daylight light = make_daylight(
-      backend, scene.air,
-      {sun_in_frame(sun, view), eye_m.z, ground.highest_m, range_m, scene.reach.refraction},
+  const Reach& reach = scenes.front().reach;
+  const float range_m = 1000 * reach.range_km;
+  std::vector<AirModel> airs;
+  for (const Scene& scene : scenes) airs.push_back(scene.air);
+  std::vector<Daylight> lights = make_daylights(
+      backend, airs, {sun_in_frame(sun, view), eye_m.z, ground.highest_m, range_m, reach.refraction},
       static_cast<float>(radians(view.pose.heading_deg)), std::min(range_m, length(horizontal(eye_m))));
-  light.exposure *= std::exp2(scene.picture.exposure_stops);
-  const double hfov_deg = scene.view.hfov_deg ? scene.view.hfov_deg->low : view.pose.hfov_deg;
-  light.vignette = scene.picture.vignette / square(static_cast<float>(std::tan(radians(hfov_deg) / 2)));
-  return light;
+  for (int index = 0; const Scene& scene : scenes) {
+    Daylight& light = lights[index++];
+    light.exposure *= std::exp2(scene.picture.exposure_stops);
+    const double hfov_deg = scene.view.hfov_deg ? scene.view.hfov_deg->low : view.pose.hfov_deg;
+    light.vignette = scene.picture.vignette / square(static_cast<float>(std::tan(radians(hfov_deg) / 2)));
+  }
+  return lights;
 }
 
 Materials scene_materials(const Scene& scene, const Landscape& land, double snowline_m) {

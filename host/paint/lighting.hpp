@@ -40,9 +40,9 @@ Vec3 sun_in_frame(SunPosition sun, const View& view);
 Surface lit_surface(const Scene& scene, Site& site, const View& view, const Conditions& conditions,
                     const Context& context);
 
-/// The scene's air under a sun, with its exposure.
-Daylight scene_daylight(const Scene& scene, const Groundwork& ground, const View& view, SunPosition sun,
-                        const Backend& backend);
+/// Each scene's air under a sun, with its exposure. The scenes must have one range.
+std::vector<Daylight> scene_daylights(const std::vector<Scene>& scenes, const Groundwork& ground,
+                                      const View& view, SunPosition sun, const Backend& backend);
 
 /// With detail from the finest DEM's cells down.
 Materials scene_materials(const Scene& scene, const Landscape& land, double snowline_m);

@@ -202,8 +202,9 @@ Rendering render_view(const Scene& scene, Site& site, const View& view, const Co
     const Groundwork& ground = site.ground(scene, context);
     result.conditions = choose_conditions(scene, view, ground, context.report);
     painter.surface = lit_surface(scene, site, view, *result.conditions, context);
-    painter.light = context.timed(
-        "air", [&] { return scene_daylight(scene, ground, view, result.conditions->sun, context.backend); });
+    painter.light = context.timed("air", [&] {
+      return scene_daylights({scene}, ground, view, result.conditions->sun, context.backend).front();
+    });
     painter.near = near_field(scene, site, context);
     painter.materials = scene_materials(scene, site.land(), result.conditions->snowline_m);
   } else if (needs_ground(scene.picture)) {

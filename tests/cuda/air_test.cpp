@@ -11,7 +11,7 @@ Daylight daylight_of(const AirModel& air, float sun_deg, float eye_m) {
 }
 
 AirSample look(const Daylight& light, const Sightline& line) {
-  return sample_air(cpu_backend(), light, {cpu_backend(), std::vector{line}}).read().front();
+  return sample_air(cpu_backend(), {light}, {cpu_backend(), std::vector{line}}).read().front();
 }
 
 /// Relative to each value, or to `floor` where it is smaller.
@@ -30,7 +30,8 @@ TEST(Air, TablesAgreeWithBruteForce) {
       for (const float range_km : {30.0F, 200.0F}) {
         const Daylight light = daylight_of({.visual_range_km = range_km}, sun_deg, eye_m);
         const std::vector<Sightline> lines = bench::random_sightlines(light.domain, 90);
-        const std::vector<AirSample> tabled = sample_air(cpu_backend(), light, {cpu_backend(), lines}).read();
+        const std::vector<AirSample> tabled =
+            sample_air(cpu_backend(), {light}, {cpu_backend(), lines}).read();
         const std::vector<AirSample> exact =
             reference::sample_air(light.air, light.domain, {}, lines, cpu_backend().threads);
         for (const auto part : {&AirSample::transmittance, &AirSample::sunlight})

@@ -191,12 +191,19 @@ TEST_P(Schedules, ShadingScoresTheTrueViewAndIgnoresALakesRounding) {
   const RingedTerrain low = lake_at(0);
   const RingedTerrain high = lake_at(3333.3F);
   const auto looking = [](double heading_deg, float eye_m) {
-    return Camera({.position_m = {-300, 7, eye_m}, .heading_deg = heading_deg, .pitch_deg = -30, .width = 120, .height = 80});
+    return Camera({.position_m = {-300, 7, eye_m},
+                   .heading_deg = heading_deg,
+                   .pitch_deg = -30,
+                   .width = 120,
+                   .height = 80});
   };
   Thumbnail photo{cast_distances(backend, hills, looking(60, 500)).read()};
   photo.usable.resize(photo.lightness.size(), 1);
   for (float& value : photo.lightness) value = value < infinity ? 200 * std::log(value) : 0;
-  const std::vector<Shot> shots{{&hills, looking(60, 500)}, {&hills, looking(120, 500)}, {&low, looking(60, 200)}, {&high, looking(60, 3533.3F)}};
+  const std::vector<Shot> shots{{&hills, looking(60, 500)},
+                                {&hills, looking(120, 500)},
+                                {&low, looking(60, 200)},
+                                {&high, looking(60, 3533.3F)}};
   const std::vector<float> scores = score_shading(backend, shots, cast_shots(backend, shots), photo);
   EXPECT_GT(scores[0], 500);
   EXPECT_LT(scores[1], scores[0] / 50);

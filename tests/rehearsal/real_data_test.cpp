@@ -52,6 +52,17 @@ TEST_F(RealJobsAtLength, APositionSearch) {
   expect_wide_launches(runs.shape);
 }
 
+TEST_F(RealJobsAtLength, AMeasurement) {
+  const BothRuns runs = run_on_both(
+      "measure --photo data/oetztal/hintereisferner.jpg --dem data/oetztal/rofental_50m.asc "
+      "--dem data/oetztal/oetztal_90m.tif --dem-crs EPSG:32632 --glaciers data/oetztal/glaciers_50m.asc "
+      "--time 2018-07-19T11:00+02:00 --at 46.7959,10.7828,3245 --heading 275.95 --pitch -8.63 --roll 0.23 "
+      "--hfov 78.88 --region 0.25,0.05,1,0.85 --out {}");
+  EXPECT_NEAR(Json::parse(read_file("cuda/measure.json")).at("snowline_m"),
+              Json::parse(read_file("cpu/measure.json")).at("snowline_m"), 10);
+  expect_wide_launches(runs.shape);
+}
+
 TEST_F(RealJobsAtLength, ASheet) {
   write_file("sheet.toml", R"(peaks = ["rainier"]
 distances = [5, 20, 80]
