@@ -81,13 +81,17 @@ endif()
 target_compile_options(firn_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
 
-# Each folder of a target is compiled and linted as one unit: most of a file's cost is the libraries' headers.
+# Most of a file's cost is the libraries' headers, so each folder of a target is compiled as one unit. With WHOLE, and
+# always for the linter, which is slower still at reading headers, the whole target is one.
 function(firn_join_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${FIRN_UNITY} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source ${sources})
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
+    if(FIRN_LINT OR WHOLE IN_LIST ARGN)
+      set(group whole)
+    endif()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()

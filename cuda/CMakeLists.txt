@@ -4,7 +4,7 @@ file(GLOB_RECURSE shared_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER shared_sources EXCLUDE REGEX "/cuda/simd/[^/]*$")
 add_library(firn_core_shared OBJECT ${shared_sources})
 target_link_libraries(firn_core_shared PUBLIC firn_options)
-firn_join_folders(firn_core_shared)
+firn_join_folders(firn_core_shared WHOLE)
 if(FIRN_WITH_CUDA)
   target_sources(firn_core_shared PRIVATE core/algorithms.cu)  # the slowest to compile, and it has no index to check
   target_include_directories(firn_core_shared SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

@@ -119,7 +119,7 @@ double regression_evidence(std::span<const Channels> sums) {
   if (!(squares > 0)) return 0;
   // Where snow is burnt out, a few pixels hold all the contrast, and only they are evidence: Kish's effective
   // number, scaled so that ordinary texture counts in full.
-  const double compared =
+  const auto compared =
       smaller<double>(sums[Channels::weight].of[Channels::weight],
                       8 * squares * squares / sums[Channels::photo_squared].of[Channels::photo_squared]);
   const auto evidence = [&](const Channels& with_photo) {

@@ -14,7 +14,7 @@ namespace {
 namespace chrono = std::chrono;
 constexpr int day_s = 86'400;
 
-[[noreturn]] void refuse() {
+[[noreturn]] void refuse_time() {
   throw InputError(
       "write it as 2020-07-01T12:00-07:00: the date year first, the time, and the offset from UTC");
 }
@@ -30,7 +30,7 @@ struct Cursor {
   }
   int digits(std::size_t fewest, std::size_t most) {
     const std::size_t count = std::min({rest.find_first_not_of("0123456789"), rest.size(), most});
-    if (count < fewest) refuse();
+    if (count < fewest) refuse_time();
     const int value = std::stoi(std::string(rest.substr(0, count)));
     rest.remove_prefix(count);
     return value;
@@ -39,7 +39,7 @@ struct Cursor {
 
 double read_clock_s(Cursor& text) {
   const int hour = text.digits(1, 2);
-  if (!text.skip(":")) refuse();
+  if (!text.skip(":")) refuse_time();
   const int minute = text.digits(2, 2);
   double second = 0;
   if (text.skip(":")) {
@@ -64,7 +64,7 @@ std::optional<int> read_zone_s(Cursor& text) {
   if (text.rest.starts_with("utc") || text.rest.starts_with("gmt")) text.rest.remove_prefix(3);
   if (text.rest.empty()) return 0;
   const int sign = text.rest.starts_with('-') ? -1 : 1;
-  if (!text.skip("+-")) refuse();
+  if (!text.skip("+-")) refuse_time();
   const int hours = text.digits(1, 2);
   const int minutes = text.skip(":") || !text.rest.empty() ? text.digits(2, 2) : 0;
   if (hours > 14 || minutes > 59) throw InputError("give an offset from UTC between -14:00 and +14:00");
@@ -77,9 +77,9 @@ CivilTime parse_time(std::string_view text) {
   const std::string plain = replaced(lower_case(trimmed(text)), "−", "-");
   Cursor cursor{plain};
   const int year = cursor.digits(4, 4);
-  if (!cursor.skip("-:/")) refuse();
+  if (!cursor.skip("-:/")) refuse_time();
   const int month = cursor.digits(1, 2);
-  if (!cursor.skip("-:/")) refuse();
+  if (!cursor.skip("-:/")) refuse_time();
   CivilTime time{chrono::year(year) / month / cursor.digits(1, 2)};
   if (!time.date.ok()) throw InputError("there is no such date; write YEAR-MONTH-DAY");
   if (year < 1800 || year > 2200) throw InputError("give a year from 1800 to 2200");
@@ -87,7 +87,7 @@ CivilTime parse_time(std::string_view text) {
     time.clock_s = read_clock_s(cursor);
     time.zone_s = read_zone_s(cursor);
   }
-  if (!cursor.rest.empty()) refuse();
+  if (!cursor.rest.empty()) refuse_time();
   return time;
 }
 

@@ -7,7 +7,7 @@
 namespace firn {
 namespace {
 
-struct Reading {
+struct SkyReading {
   float blur_px;
   float faintest;       ///< the least gradient that counts as an edge, in ΔE for each pixel
   float clutter_cost;   ///< of each edge that the sky holds, relative to the skyline's own
@@ -44,7 +44,7 @@ Edges find_edges(const Plate& plate, float blur_px) {
 }
 
 /// The cost of the skyline passing through each pixel.
-Plane<float> skyline_costs(const Edges& edges, const Reading& reading, float threshold) {
+Plane<float> skyline_costs(const Edges& edges, const SkyReading& reading, float threshold) {
   Plane<float> costs(edges.size.width, edges.size.height);
   const int gap = static_cast<int>(std::ceil(2.5F * reading.blur_px));
   const auto edginess = [&](int x, int y) {
@@ -143,7 +143,7 @@ void confine(Edges& edges, const Trace& expected) {
   }
 }
 
-Trace trace_one(const Edges& edges, const Reading& reading) {
+Trace trace_one(const Edges& edges, const SkyReading& reading) {
   const float threshold = std::max(reading.faintest, 2.5F * edges.noise);
   Plane<float> costs = skyline_costs(edges, reading, threshold);
   if (reading.floods) charge_for_sky_below(costs, edges, 0.7F * threshold);
@@ -175,10 +175,10 @@ bool alike(const Trace& first, const Trace& second) {
 }  // namespace
 
 std::vector<Trace> trace_skylines(const Plate& plate, int threads) {
-  const std::vector<Reading> readings{{0.8F, 2.5F, 0.5F, 0.3F},     {0.8F, 4, 0.2F, 0.2F},
-                                      {0.8F, 1.5F, 0.25F, 0.8F},    {0.8F, 3, 0.08F, 1},
-                                      {1.8F, 0.3F, 0.2F, 0.4F},     {1.8F, 0.7F, 0.1F, 1},
-                                      {0.8F, 1, 0.03F, 0.3F, true}, {1.8F, 0.3F, 0.03F, 0.3F, true}};
+  const std::vector<SkyReading> readings{{0.8F, 2.5F, 0.5F, 0.3F},     {0.8F, 4, 0.2F, 0.2F},
+                                         {0.8F, 1.5F, 0.25F, 0.8F},    {0.8F, 3, 0.08F, 1},
+                                         {1.8F, 0.3F, 0.2F, 0.4F},     {1.8F, 0.7F, 0.1F, 1},
+                                         {0.8F, 1, 0.03F, 0.3F, true}, {1.8F, 0.3F, 0.03F, 0.3F, true}};
   std::vector<Trace> all(readings.size());
   for_ranges(cpu_backend(threads), static_cast<int>(readings.size()), [&](int begin, int end) {
     for (int index = begin; index < end; ++index)
@@ -195,7 +195,7 @@ std::vector<Trace> trace_skylines(const Plate& plate, int threads) {
 
 std::vector<Trace> trace_near(const Plate& plate, const Trace& expected) {
   std::vector<Trace> traces;
-  for (const Reading& reading : {Reading{0.8F, 2, 0.5F, 0.2F}, Reading{1.2F, 0.4F, 0.4F, 0.2F}}) {
+  for (const SkyReading& reading : {SkyReading{0.8F, 2, 0.5F, 0.2F}, SkyReading{1.2F, 0.4F, 0.4F, 0.2F}}) {
     Edges edges = find_edges(plate, reading.blur_px);
     confine(edges, expected);
     const Trace trace = trace_one(edges, reading);

@@ -83,8 +83,10 @@ void release(void* address) {
   const auto block = all.bytes_by_offset.extract(offset_of(address));
   if (!block) fault("freed memory that is not allocated");
   all.held_bytes -= block.mapped();
-  mmap(device_memory.contents + block.key() / page_bytes * page_bytes, rounded_up(block.mapped(), page_bytes),
-       PROT_NONE, private_zeros | MAP_FIXED, -1, 0);
+  char* const pages = device_memory.contents + block.key() / page_bytes * page_bytes;
+  if (mmap(pages, rounded_up(block.mapped(), page_bytes), PROT_NONE, private_zeros | MAP_FIXED, -1, 0) !=
+      pages)
+    fault("could not give memory back");
 }
 
 bool is_on_device(const void* address) { return offset_of(address) < DeviceMemory::span_bytes; }
