@@ -20,7 +20,7 @@ TEST_F(GpuProof, WritesOneTableAndOneJsonFile) {
     heights_m.push_back(ribbed_peak_m(Grid{150, 140, {-3000, -2800}, 40}.position_m(node % 150, node / 150)));
   write_file("my|grid.raw", {reinterpret_cast<const char*>(heights_m.data()), 4 * heights_m.size()});
   ASSERT_EQ(
-      prove(FIRN_REHEARSAL_DIR "/firn-bench", "", "--size 150 --grid 'my|grid.raw' --cells 150 --cell 40"), 0)
+      prove(FIRN_REHEARSAL_DIR "/firn-bench", "", "--size 200 --grid 'my|grid.raw' --cells 150 --cell 40"), 0)
       << read_file("log");
   for (const char* tool : {"memcheck", "racecheck", "initcheck"})
     EXPECT_THAT(read_file("sanitized"), HasSubstr(std::string("--tool ") + tool + " --error-exitcode 1"));
