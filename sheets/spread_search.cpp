@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pose, position_m, heading_deg, pitch_deg, rol
                                    height, k1, centre_shift_px, lens)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, pose, trace, skyline, surface, prior, explained, misfit_px,
                                    hidden)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SearchTask, places_m, starts, any_lens)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SearchTask, places_m, starts, any_lens, closely)
 
 std::optional<Located> spread_search(const PositionSearch& search, const Settings& settings,
                                      const Path& folder, Ranks& ranks, Resources& resources) {

@@ -11,6 +11,7 @@ namespace firn {
 namespace {
 
 constexpr std::size_t refined_count = 24;
+constexpr std::size_t closely_refined_count = 8;
 constexpr std::size_t standpoints_per_batch = 64;
 constexpr std::size_t walks_per_batch = 12;  // each holds its own terrain, of up to 160 MB
 
@@ -152,14 +153,18 @@ std::vector<Candidate> PositionSearch::do_task(const SearchTask& task) const {
   for (const Candidate& start : task.starts)
     walks.push_back(
         {start, rings_all_round(land_, start.pose.position_m, step_deg_, reach_, backend_, report_)});
-  return walk_to_better_standpoints(backend_, walks, evidence_, grid_.cell_m,
-                                    [this](Vec2 place_m) { return eye_at(place_m); });
+  const float cell_m = grid_.cell_m;
+  return walk_to_better_standpoints(
+      backend_, walks, evidence_,
+      task.closely ? Strides{cell_m / 4, cell_m / 16} : Strides{cell_m, cell_m / 2},
+      [this](Vec2 place_m) { return eye_at(place_m); });
 }
 
 TriedStandpoints PositionSearch::try_standpoints(const TaskRunner& run_tasks, bool any_lens) const {
-  const auto results_of = [&](const auto& jobs, auto list, std::size_t gpu_batch) {
+  const auto results_of = [&](const auto& jobs, auto list, std::size_t gpu_batch, bool closely = false) {
     const std::size_t batch = backend_.gpu_shaped ? gpu_batch : 1;
-    std::vector<SearchTask> tasks((jobs.size() + batch - 1) / batch, {.any_lens = any_lens});
+    std::vector<SearchTask> tasks((jobs.size() + batch - 1) / batch,
+                                  {.any_lens = any_lens, .closely = closely});
     for (std::size_t job = 0; job < jobs.size(); ++job) (tasks[job / batch].*list).push_back(jobs[job]);
     return run_tasks(tasks);
   };
@@ -170,8 +175,11 @@ TriedStandpoints PositionSearch::try_standpoints(const TaskRunner& run_tasks, bo
                          })};
   tried.refined = report_.timed("refine", [&] {
     const std::vector<Candidate> starts = best_apart(tried.coarse, 1.5F * grid_.cell_m, refined_count);
-    return best_apart(results_of(starts, &SearchTask::starts, walks_per_batch), grid_.cell_m / 2,
-                      refined_count);
+    std::vector<Candidate> moved =
+        best_apart(results_of(starts, &SearchTask::starts, walks_per_batch), grid_.cell_m / 2, refined_count);
+    const std::span leaders = std::span(moved).first(std::min(closely_refined_count, moved.size()));
+    std::ranges::copy(results_of(leaders, &SearchTask::starts, walks_per_batch, true), moved.begin());
+    return best_apart(moved, grid_.cell_m / 2, refined_count);
   });
   return tried;
 }

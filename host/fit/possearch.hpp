@@ -27,6 +27,7 @@ struct SearchTask {
   std::vector<Vec2> places_m;
   std::vector<Candidate> starts;
   bool any_lens = false;  ///< or else only those near EXIF's
+  bool closely = false;   ///< the starts have already been moved by long steps
 };
 
 /// The work is done as tasks, so that any rank can do them.

@@ -7,7 +7,7 @@ namespace firn {
 namespace {
 
 constexpr int most_rounds = 16;
-constexpr float finest_stride_share = 0.05F;
+
 /// Rendering is the costly part, so a step that loses more of the skyline's score than this is not verified.
 constexpr float most_skyline_loss = 3;
 
@@ -60,7 +60,7 @@ std::vector<Trial> fit_trials(const Backend& backend, std::vector<Trial> trials,
 }  // namespace
 
 std::vector<Candidate> walk_to_better_standpoints(const Backend& backend, const std::vector<Walk>& walks,
-                                                  const Evidence& evidence, float first_stride_m,
+                                                  const Evidence& evidence, Strides strides,
                                                   const std::function<Vec3(Vec2)>& eye_at) {
   std::vector<Candidate> best;
   std::vector<Trial> trials;
@@ -71,12 +71,12 @@ std::vector<Candidate> walk_to_better_standpoints(const Backend& backend, const 
   for (const Trial& trial : fit_trials(backend, trials, walks, evidence, true))
     best[trial.walk] = trial.camera;
 
-  std::vector<float> strides_m(walks.size(), first_stride_m);
+  std::vector<float> strides_m(walks.size(), strides.first_m);
   for (int round = 0; round < most_rounds; ++round) {
     trials.clear();
     for (int walk = 0; walk < std::ssize(walks); ++walk) {
       // Along the view a camera is hardest to place, so the steps follow it.
-      for (int side = 0; side < 4 && strides_m[walk] > finest_stride_share * first_stride_m; ++side) {
+      for (int side = 0; side < 4 && strides_m[walk] >= strides.least_m; ++side) {
         Pose& pose =
             trials.emplace_back(Trial{walk, best[walk], best[walk].skyline - most_skyline_loss}).camera.pose;
         const Vec2 way = bearing_vector(static_cast<float>(radians(pose.heading_deg + 90 * side)));
