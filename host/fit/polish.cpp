@@ -71,9 +71,7 @@ Polished polish(const Candidate& rough, Evidence evidence, const Reach& reach, c
       !priors.k1 && best.pose.hfov_deg >= narrowest_bent_deg && best.explained >= least_explained_to_bend;
   const Candidate bent = bending.k1 ? refined(best, bending) : best;
   Freedom moving = freedom;
-  // A shift of the picture's centre can stand in for a step of the camera, so only one of them is fitted.
-  moving.position =
-      priors.position_error_m > 0 && !pinned && !freedom.centre && best.explained >= least_explained_to_move;
+  moving.position = priors.position_error_m > 0 && !pinned && best.explained >= least_explained_to_move;
   Candidate moved = moving.position ? refined(best, moving) : best;
   if (is_clearly_better(moved, most_moved_misfit_share) && moved.misfit_px < bent.misfit_px &&
       length(moved.pose.position_m - best.pose.position_m) < most_moved_errors * priors.position_error_m) {
