@@ -42,9 +42,11 @@ else()
 
   file(GLOB figure_sources CONFIGURE_DEPENDS figures/*.cpp)
   list(FILTER figure_sources EXCLUDE REGEX "/main.cpp$")
+  find_package(Eigen3 REQUIRED)
   add_library(firn_figures STATIC ${figure_sources})
-  target_link_libraries(firn_figures PUBLIC firn_suite firn_sheets)
+  target_link_libraries(firn_figures PUBLIC firn_suite firn_sheets PRIVATE Eigen3::Eigen)
   firn_join_folders(firn_figures)
+  target_compile_definitions(firn_figures PRIVATE FIRN_LABELLED_BOXES="${PROJECT_SOURCE_DIR}/tests/fixtures/labelled_boxes.csv")
   add_executable(firn-figures figures/main.cpp)
   target_link_libraries(firn-figures PRIVATE firn_figures)
 

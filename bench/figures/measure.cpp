@@ -3,34 +3,15 @@
 
 #include <fmt/format.h>
 
-#include "bench/figures/photos.hpp"
-#include "host/fit/priors.hpp"
+#include "bench/figures/readings.hpp"
 #include "host/render/pair.hpp"
-#include "host/reports/fit_files.hpp"
 
 namespace firn::bench {
 namespace {
 
-/// With the date and the glaciers that the data's notes give. Tacoma's hour is not known.
-std::vector<KnownPhoto> dated_photos(const Trial& trial) {
-  std::vector<KnownPhoto> photos;
-  for (KnownPhoto photo : known_photos(trial)) {
-    const auto add = [&](const char* glaciers, const std::string& time) {
-      photo.settings.add("glaciers", glaciers, trial.data).add("time", time);
-      photos.push_back(photo);
-    };
-    if (photo.name == "tacoma") add("rainier/glaciers.shp", "1984-08-20");
-    if (photo.name == "hintereisferner") {
-      photo.settings.add("wind_from", "290");
-      add("oetztal/glaciers_50m.asc", "2018-07-19T11:00+02:00");
-    }
-    if (photo.is_columbia() && !trial.sample) {
-      const std::string stamp = photo.name.substr(photo.name.find('_') + 1);
-      add("columbia/glaciers.shp", fmt::format("{}-{}-{}T{}:{}Z", stamp.substr(0, 4), stamp.substr(4, 2),
-                                               stamp.substr(6, 2), stamp.substr(9, 2), stamp.substr(11, 2)));
-    }
-  }
-  return photos;
+CoverModel with_treeline(CoverModel cover, double treeline_m) {
+  cover.treeline_m = static_cast<float>(treeline_m);
+  return cover;
 }
 
 Likeness small_likeness(Scene scene, Style style, const Photo& photo, PreparedSite& site,
@@ -48,16 +29,19 @@ bool measure_photos(const Trial& trial) {
              "range km", "MCC", "IoU", "MCC by height", "IoU by height", "physical", "L* r", "paint");
   bool held = true;
   for (const KnownPhoto& known : dated_photos(trial)) {
+    if (trial.sample && known.is_columbia()) continue;
     const Scene given = known.settings.scene();
     const Photo photo = load_photo(given);
     PreparedSite site = open_site(given, resources);
-    const Fit fit = attempt_fit(given, photo, site.land(), known.truth, resources).fit;
-    Scene scene = fitted_settings(known.settings, given, fit, site.land(), {}).scene();
+    Scene scene = fitted_scene(known, photo, site.land(), resources);
     const View view =
         aim_camera(site.land(), photo_camera_options(scene, photo), scene.reach, resources.report);
     const Measurement result =
         measure_photo(site, photo, view, measure_options(scene), resources.backend, resources.report);
     scene.radiometry = result.calibration.radiometry;
+    if (std::isfinite(result.observation.treeline_m.value))
+      site = open_site(site_options(scene), with_treeline(scene.cover, result.observation.treeline_m.value),
+                       resources);
     scene.sun = result.calibration.sun;
     scene.snowline_m = result.calibration.snowline.snowline_m;
     const Likeness physical = small_likeness(scene, Style::physical, photo, site, resources);

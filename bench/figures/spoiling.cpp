@@ -1,6 +1,7 @@
 #include "bench/figures/spoiling.hpp"
 
 #include "cuda/core/random.hpp"
+#include "host/io/gdal.hpp"
 
 namespace firn::bench {
 namespace {
@@ -43,6 +44,16 @@ Image weathered(Image image, int seed) {
     out = {grainy(colour.x, 0), grainy(colour.y, 1), grainy(colour.z, 2)};
   }
   return image;
+}
+
+Image compressed_as_jpeg(const Image& image, int quality) {
+  const Dataset picture = memory_dataset(image.width, image.height, 3, GDT_Byte);
+  require_gdal(picture->RasterIO(GF_Write, 0, 0, image.width, image.height,
+                                 const_cast<Pixel*>(image.pixels.data()), image.width, image.height, GDT_Byte,
+                                 3, nullptr, sizeof(Pixel), 0, 1, nullptr));
+  const TemporaryFile file(std::filesystem::temp_directory_path() / "firn.jpg");
+  write_file(file.path(), encode_dataset(*picture, "JPEG", {"QUALITY=" + std::to_string(quality)}, {}));
+  return read_photo(file.path()).image;
 }
 
 Image with_lake(const Image& image, const CameraModel& camera, int seed) {

@@ -9,6 +9,9 @@ namespace firn::bench {
 /// With noise, and perhaps clouds and trees over the skyline.
 Image weathered(Image image, int seed);
 
+/// After saving as a JPEG.
+Image compressed_as_jpeg(const Image& image, int quality);
+
 /// With a lake below the horizon, which mirrors the rest through its ripples.
 Image with_lake(const Image& image, const CameraModel& camera, int seed);
 

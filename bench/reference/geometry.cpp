@@ -58,6 +58,27 @@ Triple Lens::ray(double x_px, double y_px) const {
       .normalised();
 }
 
+Triple Lens::line_to(Triple place_m, double refraction) const {
+  const Triple line_m = place_m + Triple(pose_.position_m) * -1;
+  return line_m +
+         Triple(0, 0, (line_m.x * line_m.x + line_m.y * line_m.y) * (refraction - 1) / (2 * radius_m));
+}
+
+Triple Lens::point_towards(Triple direction) const {
+  double x = pose_.width / 2.0;
+  double y = pose_.height / 2.0;
+  for (int step = 0; step < 40; ++step) {
+    const Triple back = ray(x, y) * -1;
+    const Triple miss = direction.normalised() + back;
+    if (miss.dot(miss) < 1e-16) return {x, y, 0};
+    const Triple per_x = ray(x + 1, y) + back;
+    const Triple per_y = ray(x, y + 1) + back;
+    x = std::clamp(x + miss.dot(per_x) / per_x.dot(per_x), -0.1 * pose_.width, 1.1 * pose_.width);
+    y = std::clamp(y + miss.dot(per_y) / per_y.dot(per_y), -0.1 * pose_.height, 1.1 * pose_.height);
+  }
+  return {nothing, nothing, 0};
+}
+
 Triple normal_at(const Land& land, const Grid& grid, double column, double row, double reach) {
   const auto slope = [&](double across, double up) {
     const double before = height_in_cells(land, grid, column - across, row - up);

@@ -58,6 +58,13 @@ class Lens {
     return ray(pixel % pose_.width + 0.5, row + 0.5);
   }
   [[nodiscard]] double pixel_rad() const { return pixel_rad_; }
+  /// The line of sight to a place, which the earth's curvature lowers.
+  [[nodiscard]] Triple line_to(Triple place_m, double refraction) const;
+  /// The point of the image whose ray has that direction, by descent from the middle; NaN well outside it.
+  [[nodiscard]] Triple point_towards(Triple direction) const;
+  [[nodiscard]] bool holds(Triple point_px) const {
+    return point_px.x >= 0 && point_px.y >= 0 && point_px.x < pose_.width && point_px.y < pose_.height;
+  }
 
  private:
   /// To the right, ahead and up, before the camera is turned.

@@ -10,7 +10,7 @@
 #include "cuda/fit/ground_match.hpp"
 #include "cuda/fit/shading_score.hpp"
 #include "cuda/fit/shape_search.hpp"
-#include "cuda/measure/readings.hpp"
+#include "cuda/light/shade.hpp"
 #include "cuda/paint/paint.hpp"
 #include "cuda/snow/score.hpp"
 #include "cuda/snow/snow.hpp"
@@ -155,11 +155,6 @@ Values model_colours(const std::vector<Appearance>& looks, const Materials& mate
 
 /// The pixels at each of the positions, which count from the first one's corner.
 Values resample(const Raster& pixels, const std::vector<std::array<double, 2>>& at_px, int threads);
-
-Values read_snow(const std::vector<Appearance>& looks, const std::vector<Lab>& seen, const Palette& palette,
-                 int threads);
-/// On the finest grid.
-Values drape_image(const RingedLand& ground, const Pose& pose, const Values& distance_m, const Values& image);
 
 /// Each crest's elevation, as `sweep_silhouettes` orders them. The rings lie around the eye.
 Values crest_elevations_rad(const RingedLand& ground, const Sweep& sweep);

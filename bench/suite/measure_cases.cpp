@@ -1,7 +1,6 @@
 #include <numeric>
 
 #include "bench/suite/pipeline.hpp"
-#include "cuda/core/random.hpp"
 
 namespace firn::bench {
 namespace {
@@ -9,20 +8,7 @@ namespace {
 struct Readings {
   Buffer<Appearance> looks;
   Buffer<Lab> colours;
-  Buffer<Lab> seen;
-  Buffer<Reading> readings;
-  Buffer<float> draped;
 };
-
-/// A photo in which the snow is not where the model has it.
-std::vector<Lab> photo_of(std::vector<Appearance> looks) {
-  std::vector<Lab> seen;
-  for (Appearance& look : looks) {
-    look.snow = random_unit(static_cast<int>(seen.size()), 0, 0);
-    seen.push_back(lab_of(film_response(Film(), radiance_of(look, Materials()))));
-  }
-  return seen;
-}
 
 }  // namespace
 
@@ -51,32 +37,6 @@ void add_measure_cases(const Shared& p, std::vector<Case>& cases) {
                                                      p->backend.threads);
                    },
                    to_within({.absolute = 0.01, .unit = "Lab"})});
-  cases.push_back({"read-snow",
-                   [p, state] {
-                     if (state->seen.size() == 0)
-                       state->seen = Buffer(p->backend, photo_of(state->looks.read()));
-                     state->readings = read_snow(p->backend, state->looks, state->seen, {});
-                   },
-                   [state] {
-                     Values snow;
-                     for (const Reading& reading : state->readings.read()) snow.push_back(reading.snow);
-                     return snow;
-                   },
-                   [p, state] {
-                     return reference::read_snow(state->looks.read(), state->seen.read(), {},
-                                                 p->backend.threads);
-                   },
-                   to_within({.share = 0.999})});
-  const Values numbers(pixels.begin(), pixels.end());
-  cases.push_back(
-      {"drape",
-       [p, state, image = Buffer(p->backend, numbers)] {
-         state->draped = drape_image(p->backend, p->rings.terrain, 0, p->camera, p->rings.refraction,
-                                     p->distance_m, image);
-       },
-       [state] { return state->draped.read(); },
-       [p, numbers] { return reference::drape_image(p->plain, p->in.pose, p->distance_m.read(), numbers); },
-       to_within({.share = 0.999})});
 }
 
 }  // namespace firn::bench

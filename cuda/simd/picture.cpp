@@ -2,7 +2,7 @@
 #include "cuda/light/picture.cuh"
 
 #include "cuda/cast/gbuffer_filler.cuh"
-#include "cuda/measure/snow_reader.cuh"
+#include "cuda/measure/class_weigher.cuh"
 #include "cuda/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -24,14 +24,14 @@ namespace firn::on_cpu::HWY_NAMESPACE {
 #include "cuda/light/appearance.inl"
 #include "cuda/light/film.inl"
 #include "cuda/light/picture.inl"
-#include "cuda/measure/snow_reader.inl"
+#include "cuda/measure/class_weigher.inl"
 // clang-format on
 
 FIRN_VECTOR_LOOP(GBufferFiller)
 FIRN_VECTOR_LOOP(DepthShader)
 FIRN_VECTOR_LOOP(Developer)
 FIRN_VECTOR_LOOP(ColourModeller)
-FIRN_VECTOR_LOOP(SnowReader)
+FIRN_VECTOR_LOOP(ClassWeigher)
 
 }  // namespace firn::on_cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -42,6 +42,6 @@ FIRN_VECTOR_DISPATCH(GBufferFiller)
 FIRN_VECTOR_DISPATCH(DepthShader)
 FIRN_VECTOR_DISPATCH(Developer)
 FIRN_VECTOR_DISPATCH(ColourModeller)
-FIRN_VECTOR_DISPATCH(SnowReader)
+FIRN_VECTOR_DISPATCH(ClassWeigher)
 }  // namespace firn::on_cpu
 #endif

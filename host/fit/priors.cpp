@@ -38,16 +38,6 @@ Priors with_aim(Priors priors, const FitOptions& options, const Exif& exif, doub
   return priors;
 }
 
-/// The user's region wins if the two hardly meet.
-Region clear_part(const Region& asked, const Region& clear) {
-  const Region both{std::max(asked.left, clear.left), std::max(asked.top, clear.top),
-                    std::min(asked.right, clear.right), std::min(asked.bottom, clear.bottom)};
-  return 2 * (both.right - both.left) > asked.right - asked.left &&
-                 2 * (both.bottom - both.top) > asked.bottom - asked.top
-             ? both
-             : asked;
-}
-
 /// A drone knows its height above its take-off well, but not the ground's there. Its GPS altitude may be off
 /// by tens of metres, or be in another datum.
 std::vector<std::pair<double, const char*>> tagged_altitudes(const Exif& exif, float ground_m) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csetjmp>
 #include <stdexcept>
+#include <utility>
 
 namespace firn {
 namespace {
@@ -19,8 +20,8 @@ void call_libpng(png_struct* png, const Work& work) {
 
 }  // namespace
 
-void write_rgb_png(std::ostream& out, Size size, const std::function<const Image&()>& next_strip,
-                   const Tags& tags) {
+void write_png(std::ostream& out, Size size, std::span<const Pixel> palette,
+               const std::function<const void*(int)>& row_at, const Tags& tags) {
   std::vector<png_text> texts;
   for (const auto& [name, text] : tags) {
     const bool is_ascii = std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; });
@@ -38,22 +39,32 @@ void write_rgb_png(std::ostream& out, Size size, const std::function<const Image
   };
   call_libpng(png, [&] {
     png_set_write_fn(png, &out, append, [](png_struct*) {});
-    png_set_IHDR(png, info, size.width, size.height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+    png_set_IHDR(png, info, size.width, size.height, 8,
+                 palette.empty() ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (!palette.empty())
+      png_set_PLTE(png, info, reinterpret_cast<png_const_colorp>(palette.data()),
+                   static_cast<int>(palette.size()));
     png_set_text(png, info, texts.data(), static_cast<int>(texts.size()));
     png_set_filter(png, 0, PNG_FILTER_UP);
     png_set_compression_strategy(png, Z_RLE);
     png_write_info(png, info);
   });
-  for (int rows = 0; rows < size.height;) {
-    const Image& strip = next_strip();
-    call_libpng(png, [&] {
-      for (std::ptrdiff_t row = 0; row < strip.height; ++row)
-        png_write_row(png, reinterpret_cast<png_const_bytep>(&strip.pixels[row * strip.width]));
-    });
-    rows += strip.height;
+  for (int row = 0; row < size.height; ++row) {
+    const void* bytes = row_at(row);
+    call_libpng(png, [&] { png_write_row(png, static_cast<png_const_bytep>(bytes)); });
   }
   call_libpng(png, [&] { png_write_end(png, nullptr); });
+}
+
+void write_rgb_png(std::ostream& out, Size size, const std::function<const Image&()>& next_strip,
+                   const Tags& tags) {
+  std::span<const Pixel> left;
+  const auto next_row = [&](int) {
+    if (left.empty()) left = next_strip().pixels;
+    return std::exchange(left, left.subspan(size.width)).data();
+  };
+  write_png(out, size, {}, next_row, tags);
 }
 
 }  // namespace firn

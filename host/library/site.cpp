@@ -138,6 +138,7 @@ PhotoMeasurement Site::measure(const Photo& photo, const Camera& camera, const M
   });
 
   const Calibration& calibration = found.calibration;
+  const Observation& observed = found.observation;
   RenderOptions calibrated = whole.start;
   calibrated.season.snowline_m = calibration.snowline.snowline_m;
   calibrated.sun.position = calibration.sun;
@@ -150,7 +151,11 @@ PhotoMeasurement Site::measure(const Photo& photo, const Camera& camera, const M
           found.classes.snow.mcc(),
           found.classes.snow.iou(),
           found.likeness.mean_delta_e,
-          found.likeness.lightness_correlation};
+          found.likeness.lightness_correlation,
+          {observed.verdict.level, state_->report.worded(observed.verdict.reason)},
+          observed.snow,
+          observed.zones,
+          observed.classes};
 }
 
 std::vector<std::string> Site::notes() const { return state_->report.notes(); }

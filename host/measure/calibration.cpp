@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include "cuda/core/random.hpp"
-#include "firn/errors.hpp"
-#include "host/io/statistics.hpp"
 #include "host/light/moment.hpp"
 #include "host/measure/sun_search.hpp"
 
@@ -13,7 +11,7 @@ namespace {
 
 // How hard each part of the search tries. These were set by trial; the tests check that they recover the
 // settings of renders.
-constexpr int rounds = 4;
+constexpr int rounds = 3;
 constexpr int rounds_moving_sun = 2;
 constexpr int few_samples = 1500;
 constexpr int many_samples = 8000;
@@ -22,6 +20,14 @@ constexpr Effort sun_effort{3, false};
 constexpr Effort snowline_effort{2, false};
 constexpr Effort full_effort{4, true};
 constexpr double alike_mcc_share = 0.92;
+
+std::vector<int> pixels_read_as(const PhotoModel& model, std::vector<int> pixels, SurfaceClass first,
+                                SurfaceClass last) {
+  std::erase_if(pixels, [&](int pixel) {
+    return model.readings[pixel].kind < first || model.readings[pixel].kind > last;
+  });
+  return pixels;
+}
 
 std::vector<int> drawn_from(const std::vector<int>& pixels, int most) {
   const float share = static_cast<float>(most) / static_cast<float>(pixels.size() + 1);
@@ -38,12 +44,19 @@ struct Sampling {
   ColourSamples colours;
 
   Sampling(const PhotoModel& of, const Radiometry& prior_radiometry, int count)
-      : model(of), prior(prior_radiometry), pixels(drawn_from(of.photo.ground_pixels, count)) {
+      : model(of),
+        prior(prior_radiometry),
+        pixels(drawn_from(pixels_read_as(of, of.photo.ground_pixels, SurfaceClass::bare, SurfaceClass::water),
+                          count)) {
     const PhotoView& photo = model.photo;
     colours = {.ground_count = static_cast<int>(pixels.size()), .monochrome = photo.monochrome};
+    for (const int pixel : pixels) colours.readings.push_back(model.readings[pixel].kind);
     // A sliver of sky is mostly lens flare and cloud on the ridge.
     if (20 * photo.sky_pixels.size() > photo.ground_pixels.size())
-      std::ranges::copy(drawn_from(photo.sky_pixels, count / 6), std::back_inserter(pixels));
+      std::ranges::copy(
+          drawn_from(pixels_read_as(model, photo.sky_pixels, SurfaceClass::sky, SurfaceClass::sky),
+                     count / 6),
+          std::back_inserter(pixels));
     for (const int pixel : pixels) colours.seen.push_back(photo.image.lab.values[pixel]);
   }
 
@@ -65,29 +78,17 @@ struct Estimate {
   Parameters parameters{};
 };
 
-/// Tries a few snowlines and hazes, with the model's own snow.
+/// Tries a few hazes.
 Estimate first_guess(SunAndSnowline under, const Sampling& few) {
-  const std::vector<float> all_m = few.model.light(under).gbuffer.read(Band::height_m);
-  std::vector<float> heights_m;
-  for (const int pixel : few.pixels) heights_m.push_back(all_m[pixel]);
   std::vector<Parameters> starts;
   for (const auto& [range_km, overcast] : {std::pair{25.0, 0.0}, {70, 0}, {200, 0}, {150, 0.9}}) {
     Parameters& start = starts.emplace_back();
     start[visual_range_parameter] = std::log(range_km / few.prior.air.visual_range_km);
     start[overcast_parameter] = overcast - few.prior.air.overcast;
   }
-  Estimate best{under};
-  double least_misfit = infinity;
-  for (const double snowline_m :
-       {under.snowline_m, quantile(heights_m, 0) - 300.0, quantile(heights_m, 0.25F) + 0.0,
-        quantile(heights_m, 0.6F) + 0.0, quantile(heights_m, 0.9F) + 0.0, quantile(heights_m, 1) + 1000.0}) {
-    const SunAndSnowline tried{under.sun, std::clamp(snowline_m, -500.0, 9000.0)};
-    for (const RadiometryFit& fit : fit_radiometry(few.problem(tried), starts, guess_effort)) {
-      if (fit.misfit < least_misfit)
-        std::tie(least_misfit, best) = std::pair(fit.misfit, Estimate{tried, fit.parameters});
-    }
-  }
-  return best;
+  return {under, std::ranges::min(fit_radiometry(few.problem(under), starts, guess_effort), {},
+                                  &RadiometryFit::misfit)
+                     .parameters};
 }
 
 SunSearch::Misfit sun_misfit(const Estimate& now, const Sampling& few) {
@@ -116,41 +117,35 @@ double polished_snowline_m(const Estimate& now, const ScoreCurve& curve, Samplin
 
 }  // namespace
 
-std::optional<SunPosition> known_sun(const SunOptions& options, const View& view, Report& report) {
-  if (!options.position && !options.moment && !(options.time && options.time->clock_s)) return std::nullopt;
-  const SunPosition sun = choose_sun(options, view.place, view.pose.position_m.z, report).position;
-  if (sun.elevation_deg < night_below_deg) {
-    throw InputError(
-        fmt::format("at that time the sun is {:.0f}° below the horizon; correct `time` and its zone, or give "
-                    "only the date to have the sun fitted",
-                    -sun.elevation_deg));
-  }
-  return sun;
+Calibration uncalibrated(const CalibrationStart& start, const View& view) {
+  Report unsaid;
+  return {start.radiometry,
+          radiometry_errors(prior_errors()),
+          {.curve = {{static_cast<float>(start.snowline_m)}, {{}}}, .snowline_m = start.snowline_m},
+          choose_sun({.time = start.time, .position = start.sun}, view.place, view.pose.position_m.z, unsaid)
+              .position,
+          false,
+          start.sun.has_value()};
 }
 
 Calibration calibrate(const PhotoModel& model, const CalibrationStart& start, Report& report) {
   const View& view = model.photo.cast.view;
   const Sampling few(model, start.radiometry, few_samples);
-  Sampling many(model, start.radiometry, many_samples);
-  Report unsaid;
-  const SunPosition first_sun =
-      choose_sun({.time = start.time, .position = start.sun}, view.place, view.pose.position_m.z, unsaid)
-          .position;
-  Estimate now = report.timed(model.backend, "calibrate",
-                              [&] { return first_guess({first_sun, start.snowline_m}, few); });
+  const Sampling many(model, start.radiometry, many_samples);
+  PhotoSnowline snowline =
+      report.timed(model.backend, "calibrate", [&] { return fit_photo_snowline(model, start.snowline_m); });
+  Estimate now = report.timed(model.backend, "calibrate", [&] {
+    return first_guess({uncalibrated(start, view).sun, snowline.snowline_m}, few);
+  });
   SunSearch sun(view.place, start.time);
   if (!start.sun) {
     now.under.sun = report.timed(model.backend, "sun", [&] { return sun.survey(sun_misfit(now, few)); });
     now = first_guess(now.under, few);
   }
 
-  PhotoSnowline snowline;
   for (int round = 0; round < rounds; ++round) {
     now.parameters = report.timed(model.backend, "calibrate", [&] {
       if (round == 0) now.parameters = few.fit(now.under, now.parameters, full_effort).parameters;
-      many.colours.readings =
-          model.read(now.under, with_parameters(start.radiometry, now.parameters), many.pixels).readings;
-      snowline = fit_photo_snowline(model, many.pixels, many.colours.readings, now.under.snowline_m);
       if (round == rounds - 1 && snowline.determined)
         snowline.snowline_m = polished_snowline_m(now, snowline.curve, many);
       now.under.snowline_m = snowline.snowline_m;
@@ -158,16 +153,22 @@ Calibration calibrate(const PhotoModel& model, const CalibrationStart& start, Re
       return many.fit(now.under, now.parameters, full_effort).parameters;
     });
   }
+  const bool sun_is_determined = start.sun || sun.is_distinct();
   if (!start.sun) {
-    report.note(
-        fmt::format("the photo has no time of day, so the sun was fitted: azimuth {:.0f}°, elevation {:.0f}°",
-                    now.under.sun.azimuth_deg, now.under.sun.elevation_deg));
+    report.note(fmt::format(
+        "the photo has no time of day, so the sun was fitted: azimuth {:.0f}°, elevation {:.0f}°{}",
+        now.under.sun.azimuth_deg, now.under.sun.elevation_deg,
+        sun_is_determined ? "" : ", though others fit as well"));
   }
   const Parameters errors = report.timed(model.backend, "calibrate", [&] {
     return standard_errors_at(many.problem(now.under), now.parameters);
   });
-  return {with_parameters(start.radiometry, now.parameters), radiometry_errors(errors), snowline,
-          now.under.sun, !start.sun};
+  return {with_parameters(start.radiometry, now.parameters),
+          radiometry_errors(errors),
+          snowline,
+          now.under.sun,
+          !start.sun,
+          sun_is_determined};
 }
 
 }  // namespace firn

@@ -1,14 +1,11 @@
-// The conditions under which a render looks like its photo. The photo's snow, the snowline and the radiometry
-// each depend on the others, so they are found in turn, several times.
+// The conditions under which a render looks like its photo. The photo's classes give the snowline, and then
+// its colours give the sun and the radiometry.
 #pragma once
 
 #include "host/measure/photo_snow.hpp"
 #include "host/measure/radiometry.hpp"
 
 namespace firn {
-
-/// None if the options give no time of day, so that the sun must be fitted. Refuses a time at night.
-std::optional<SunPosition> known_sun(const SunOptions& options, const View& view, Report& report);
 
 struct CalibrationStart {
   Radiometry radiometry;
@@ -23,7 +20,11 @@ struct Calibration {
   PhotoSnowline snowline;
   SunPosition sun;
   bool sun_is_fitted = false;
+  bool sun_is_determined = true;
 };
+
+/// The start, with nothing determined.
+Calibration uncalibrated(const CalibrationStart& start, const View& view);
 
 Calibration calibrate(const PhotoModel& model, const CalibrationStart& start, Report& report);
 

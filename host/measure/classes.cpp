@@ -3,13 +3,33 @@
 namespace firn {
 namespace {
 
-PixelClass class_of(const Appearance& look, bool snowy, float direct) {
+PixelClass class_of(const Appearance& look, bool snowy) {
   using enum PixelClass;
-  const bool lit = direct * luminance(look.beam) > 0.5F * luminance(look.ambient);
+  const bool lit = look.direct * luminance(look.beam) > 0.5F * luminance(look.ambient);
   if (snowy) return lit ? snow_lit : snow_shaded;
   const PixelClass stone = lit ? rock_lit : rock_shaded;
   const std::array<PixelClass, ground_materials> by_material{ice, stone, stone, meadow, forest, water};
   return by_material.at(std::ranges::max_element(look.ground) - std::begin(look.ground));
+}
+
+/// The photo tells the class, and the terrain whether it is lit, and whether bare ground is rock or meadow.
+PixelClass class_in_photo(Appearance look, SurfaceClass kind) {
+  switch (kind) {
+    case SurfaceClass::snow:
+      return class_of(look, true);
+    case SurfaceClass::ice:
+      return PixelClass::ice;
+    case SurfaceClass::forest:
+      return PixelClass::forest;
+    case SurfaceClass::water:
+      return PixelClass::water;
+    case SurfaceClass::bare:
+      for (const Material hidden : {Material::ice, Material::forest, Material::water})
+        look.ground[static_cast<int>(hidden)] = -1;
+      return class_of(look, false);
+    default:
+      return PixelClass::unmeasured;
+  }
 }
 
 }  // namespace
@@ -17,11 +37,12 @@ PixelClass class_of(const Appearance& look, bool snowy, float direct) {
 Classes classify_pixels(const PhotoModel& model, const Calibration& calibration) {
   const PhotoView& photo = model.photo;
   const SunAndSnowline under{calibration.sun, calibration.snowline.snowline_m};
-  const auto [gbuffer, looks, readings] = model.read(under, calibration.radiometry, photo.ground_pixels);
+  const LitGround ground = model.light(under);
   const std::vector<Appearance> rendered =
-      model.terms(model.light(under), {calibration.radiometry}, photo.ground_pixels).read();
+      model.terms(ground, {calibration.radiometry}, photo.ground_pixels).read();
+  const std::vector<float> cover = ground.gbuffer.read(Band::snow_cover);
   const std::vector<float> distance_m = photo.cast.distance_m.read();
-  const std::vector<float> height_m = gbuffer.read(Band::height_m);
+  const std::vector<float> height_m = ground.gbuffer.read(Band::height_m);
 
   const std::size_t count = distance_m.size();
   std::vector<PixelClass> only_sky(count, PixelClass::unmeasured);
@@ -29,20 +50,21 @@ Classes classify_pixels(const PhotoModel& model, const Calibration& calibration)
   Classes classes{only_sky, only_sky, std::vector(count, unknown), std::vector<float>(count),
                   std::vector(count, unknown)};
   std::vector<Sightings> seen(count);
-  for (std::size_t sample = 0; sample < looks.size(); ++sample) {
+  for (std::size_t sample = 0; sample < rendered.size(); ++sample) {
     const int pixel = photo.ground_pixels[sample];
-    const Reading reading = readings[sample];
-    classes.photo_snow[pixel] = reading.snow;
-    classes.model_snow[pixel] = looks[sample].snow;
-    classes.in_photo[pixel] = class_of(as_read(looks[sample], reading), reading.snow > 0, reading.direct);
-    classes.in_render[pixel] =
-        class_of(rendered[sample], rendered[sample].snow > 0.5F, rendered[sample].direct);
+    const Appearance& look = rendered[sample];
+    const SurfaceClass kind = model.readings[pixel].kind;
+    const float snow = snow_in(kind);
+    classes.photo_snow[pixel] = snow;
+    classes.model_snow[pixel] = cover[pixel];
+    classes.in_photo[pixel] = class_in_photo(look, kind);
+    classes.in_render[pixel] = class_of(look, look.snow > 0.5F);
     classes.haze_path_km[pixel] =
         weighted_path_m(photo.cast.camera.position_m.z, height_m[pixel], distance_m[pixel],
                         calibration.radiometry.air.aerosol_height_m,
                         drop_per_m2(photo.cast.reach.refraction)) /
         1000;
-    if (is_known(reading.snow)) ++(reading.snow > 0 ? seen[pixel].snow : seen[pixel].bare);
+    if (is_known(snow)) ++(snow > 0 ? seen[pixel].snow : seen[pixel].bare);
   }
   const Backend& backend = model.backend;
   const Buffer<Sightings> sightings(backend, seen);

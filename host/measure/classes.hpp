@@ -29,7 +29,7 @@ struct Classes {
   ScoreCurve height_alone{};        ///< the same for snow above a height
 };
 
-/// Reads every pixel of the ground under the calibrated light.
+/// Sorts the pixels of the ground under the calibrated light.
 Classes classify_pixels(const PhotoModel& model, const Calibration& calibration);
 
 }  // namespace firn

@@ -7,6 +7,8 @@
 namespace firn {
 namespace {
 
+constexpr double least_correlation = 0.4;  // set by trial
+
 Image calibrated_render(const PhotoModel& model, const Calibration& calibration, PictureOptions picture,
                         Report& report) {
   picture.style = Style::physical;
@@ -21,16 +23,18 @@ Image calibrated_render(const PhotoModel& model, const Calibration& calibration,
   return shade_view(cast, sight, lighting, picture, model.backend, report).image;
 }
 
-Likeness likeness_over_ground(const PhotoView& photo, const std::vector<Lab>& render, Report& report) {
-  constexpr double least_correlation = 0.4;  // set by trial
+Likeness likeness_over_ground(const PhotoModel& model, const std::vector<Lab>& render, Report& report) {
+  const PhotoView& photo = model.photo;
+
   std::vector<float> ground(render.size());
-  for (const int pixel : photo.ground_pixels) ground[pixel] = 1;
+  for (const int pixel : photo.ground_pixels)
+    ground[pixel] = model.readings[pixel].kind <= SurfaceClass::water ? 1 : 0;
   const Likeness likeness = compare_colours(photo.image.lab.values, render, ground, photo.monochrome);
   if (photo.monochrome) report.note("the photo is a grey or toned print, so only lightness is measured");
   if (likeness.lightness_correlation < least_correlation) {
     report.note(
-        fmt::format("the render's lightness hardly follows the photo's (correlation {:.2f}), so trust none "
-                    "of these figures; check the fit's overlay and `time`, and `mask` any cloud",
+        fmt::format("the render's lightness hardly follows the photo's (correlation {:.2f}), so the fitted "
+                    "light, air and albedos are not determined; check the fit's overlay and `time`",
                     likeness.lightness_correlation));
   }
   return likeness;
@@ -45,18 +49,30 @@ Measurement measure_photo(PreparedSite& site, const Photo& photo, const View& vi
   const PhotoView seen = cast_photo(site.land(), photo, view, options, canopy, backend, report);
   Report unsaid;  // the first snowline is only where the search starts
   const double snowline_m = choose_snowline_m(start.season, start.winter, site.grids().origin, unsaid);
-  const std::optional<SunPosition> sun = known_sun(start.sun, view, report);
-  const PhotoModel model{seen,         site.land(),          site.winter(start.winter),
-                         start.season, start.picture.detail, backend};
-  const Calibration calibration =
-      calibrate(model, {start.radiometry, snowline_m, sun, start.sun.time}, report);
+  Observation observation =
+      observe_snow(site.land(), site.grids(), photo, view.pose, seen, options, backend, report);
+  Winter winter = site.winter(start.winter);
+  if (std::isfinite(observation.treeline_m.value))
+    winter = {site.grids_with_treeline(observation.treeline_m.value), winter.model, winter.snow};
+  const PhotoModel model{seen,         observation.reading.pixels, site.land(), winter,
+                         start.season, start.picture.detail,       backend};
+  const CalibrationStart prior{start.radiometry, snowline_m, sun_of_photo(start.sun, seen, report),
+                               start.sun.time};
+  const bool failed = observation.verdict.level == Verdict::Level::failed;
+  Calibration calibration = failed ? uncalibrated(prior, view) : calibrate(model, prior, report);
+  if (!observation.snow.shows_snow) calibration.snowline.determined = false;
   const Image render = calibrated_render(model, calibration, start.picture, report);
   const Classes classes = classify_pixels(model, calibration);
   const std::vector<Lab> render_colours = colours_of(render);
-  return {calibration,
+  const Likeness likeness = failed ? Likeness() : likeness_over_ground(model, render_colours, report);
+  if (likeness.lightness_correlation < least_correlation) {
+    calibration.errors = radiometry_errors(prior_errors());
+    calibration.sun_is_determined = prior.sun.has_value();
+  }
+  return {std::move(observation),
+          calibration,
           classes,
-          map_photo_snow(seen, model.winter.grids.terrain, classes.photo_snow, backend),
-          likeness_over_ground(seen, render_colours, report),
+          likeness,
           seen.image.lab.values,
           render_colours,
           image_of(seen.image, backend),

@@ -1,17 +1,17 @@
-// The stages of measuring a photo, in their order: cast, winter, calibrate, render, classify, map and
-// compare.
+// The stages of measuring a photo, in their order: cast, observe, calibrate, render and compare.
 #pragma once
 
 #include "host/measure/classes.hpp"
+#include "host/measure/observation.hpp"
 #include "host/photo/colour.hpp"
 #include "host/snow/prepared_site.hpp"
 
 namespace firn {
 
 struct Measurement {
+  Observation observation;
   Calibration calibration;
   Classes classes;
-  Raster snow_map;
   Likeness likeness;
   std::vector<Lab> photo_colours;
   std::vector<Lab> render_colours;

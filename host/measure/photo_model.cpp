@@ -18,19 +18,4 @@ Buffer<Appearance> PhotoModel::terms(const LitGround& ground, const std::vector<
       materials_for(radiometries.front().albedos, detail, land, ground.under.snowline_m), {backend, pixels});
 }
 
-ReadPixels PhotoModel::read(SunAndSnowline under, const Radiometry& radiometry,
-                            const std::vector<int>& pixels) const {
-  PhotoModel plain = *this;
-  plain.detail.longest_m = 1e-3;
-  plain.winter.grids.cover_model.moraine_m = 0;
-  const LitGround ground = plain.light(under);
-  const Buffer<Appearance> looks = plain.terms(ground, {radiometry}, pixels);
-  std::vector<Lab> seen;
-  for (const int pixel : pixels) seen.push_back(photo.image.lab.values[pixel]);
-  return {
-      ground.gbuffer, looks.read(),
-      read_snow(backend, looks, {backend, seen}, {{radiometry.albedos}, radiometry.film, photo.monochrome})
-          .read()};
-}
-
 }  // namespace firn

@@ -1,7 +1,7 @@
 // What the models of snow and light say that a photo's pixels should show.
 #pragma once
 
-#include "cuda/measure/readings.hpp"
+#include "cuda/measure/ground_reading.hpp"
 #include "host/measure/photo_view.hpp"
 #include "host/view/lighting.hpp"
 
@@ -18,15 +18,10 @@ struct LitGround {
   GBuffer gbuffer;
 };
 
-struct ReadPixels {
-  GBuffer gbuffer;
-  std::vector<Appearance> looks;
-  std::vector<Reading> readings;
-};
-
 /// All that stays the same while a photo is calibrated. Its trials make no notes.
 struct PhotoModel {
   const PhotoView& photo;
+  const std::vector<PixelReading>& readings;
   const Landscape& land;
   Winter winter;
   SeasonOptions season;
@@ -39,10 +34,6 @@ struct PhotoModel {
   /// The pixels under each one's air in turn, with the first one's albedos.
   [[nodiscard]] Buffer<Appearance> terms(const LitGround& ground, const std::vector<Radiometry>& radiometries,
                                          const std::vector<int>& pixels) const;
-
-  /// Tells snow from bare ground in the photo. It goes by the maps alone, with no invented detail or debris.
-  [[nodiscard]] ReadPixels read(SunAndSnowline under, const Radiometry& radiometry,
-                                const std::vector<int>& pixels) const;
 };
 
 }  // namespace firn

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "host/snow/observed.hpp"
-
 namespace firn {
 namespace {
 
@@ -37,21 +35,21 @@ double least_contradicted_m(const ScoreCurve& curve, double assumed_m) {
 
 }  // namespace
 
-PhotoSnowline fit_photo_snowline(const PhotoModel& model, const std::vector<int>& pixels,
-                                 const std::vector<Reading>& readings, double assumed_m) {
+PhotoSnowline fit_photo_snowline(const PhotoModel& model, double assumed_m) {
   const PhotoView& photo = model.photo;
   const SnowGrids& ground = model.winter.grids;
   const std::vector<Grid>& grids = ground.terrain.grids;
   const std::vector<float> distance_m = photo.cast.distance_m.read();
   std::vector<Sightings> seen(ground.terrain.height_m.size());
-  for (std::size_t sample = 0; sample < pixels.size(); ++sample) {
-    if (!is_known(readings[sample].snow)) continue;
-    const Vec2 position_m = ground_seen_m(photo.cast.camera, pixels[sample], distance_m[pixels[sample]]);
+  for (const int pixel : photo.ground_pixels) {
+    const float snow = snow_in(model.readings[pixel].kind);
+    if (!is_known(snow)) continue;
+    const Vec2 position_m = ground_seen_m(photo.cast.camera, pixel, distance_m[pixel]);
     const auto grid = finest_grid_at(grids, position_m);
     if (grid == grids.end()) continue;
     const Vec2 cells = grid->to_cells(position_m);
     Sightings& node = seen[grid->index(floor_to_int(cells.x + 0.5F), floor_to_int(cells.y + 0.5F))];
-    ++(readings[sample].snow > 0 ? node.snow : node.bare);
+    ++(snow > 0 ? node.snow : node.bare);
   }
   PhotoSnowline fit{sweep_snowlines(model.winter, model.season, {model.backend, seen},
                                     trial_snowlines_m(ground, model.backend), model.backend)};
@@ -66,29 +64,6 @@ PhotoSnowline fit_photo_snowline(const PhotoModel& model, const std::vector<int>
   fit.determined = shows_both && fit.uncertainty_m <= most_uncertainty_m;
   fit.snowline_m = shows_both ? fit.curve.best_m() : least_contradicted_m(fit.curve, assumed_m);
   return fit;
-}
-
-Raster map_photo_snow(const PhotoView& photo, const Terrain& terrain, const std::vector<float>& snow,
-                      const Backend& backend) {
-  const std::vector<float> distance_m = photo.cast.distance_m.read();
-  std::vector<int> held(terrain.grids.size() + 1);
-  int read = 0;
-  for (const int pixel : photo.ground_pixels) {
-    if (!is_known(snow[pixel])) continue;
-    ++held[finest_grid_at(terrain.grids, ground_seen_m(photo.cast.camera, pixel, distance_m[pixel])) -
-           terrain.grids.begin()];
-    ++read;
-  }
-  int level = 0;
-  for (int so_far = held[0]; 4 * so_far < read && level + 1 < std::ssize(terrain.grids);)
-    so_far += held[++level];
-  Raster map{terrain.grids[level],
-             drape_image(backend, terrain, level, photo.cast.camera, photo.cast.rings.refraction,
-                         photo.cast.distance_m, {backend, snow})
-                 .read()};
-  for (float& value : map.values)
-    value = is_known(value) ? mix(observed_bare, observed_snow, value) : observed_unseen;
-  return map;
 }
 
 }  // namespace firn

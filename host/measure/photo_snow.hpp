@@ -1,4 +1,4 @@
-// The snow that a photo shows, against the model's and on the map.
+// The model's snowline that best explains the snow in a photo.
 #pragma once
 
 #include "host/measure/photo_model.hpp"
@@ -15,12 +15,11 @@ struct PhotoSnowline {
 
 /// Each pixel stands for its nearest node. Where the photo fixes no snowline, the result is the nearest to
 /// `assumed_m` among those that contradict it least.
-PhotoSnowline fit_photo_snowline(const PhotoModel& model, const std::vector<int>& pixels,
-                                 const std::vector<Reading>& readings, double assumed_m);
+PhotoSnowline fit_photo_snowline(const PhotoModel& model, double assumed_m);
 
-/// In the codes of observed snow, on the finest grid that holds a fair part of what is seen. `snow` has a
-/// reading for each pixel.
-Raster map_photo_snow(const PhotoView& photo, const Terrain& terrain, const std::vector<float>& snow,
-                      const Backend& backend);
+/// 1 or 0; unknown where the ground itself is not seen.
+inline float snow_in(SurfaceClass kind) {
+  return kind > SurfaceClass::ice ? unknown : kind == SurfaceClass::snow ? 1.0F : 0.0F;
+}
 
 }  // namespace firn

@@ -4,11 +4,12 @@
 
 #include "firn/errors.hpp"
 #include "host/photo/colour.hpp"
+#include "host/photo/furniture.hpp"
 
 namespace firn {
 namespace {
 
-constexpr int working_side_px = 640;
+constexpr int working_side_px = 1000;
 
 Region spanned_region(const MeasureOptions& options) {
   Region all = options.region;
@@ -63,7 +64,10 @@ PhotoView cast_photo(const Landscape& land, const Photo& photo, View view, const
 
   Plane<float> distances_m(image.width(), image.height());
   distances_m.values = seen.cast.distance_m.read();
-  const std::vector<float> usable = pixels_inside(image, photo, options.region);
+  const Furniture furniture = find_furniture(photo);
+  if (!furniture.note.empty()) report.note(furniture.note);
+  seen.usable = pixels_inside(image, photo, clear_part(options.region, furniture.clear));
+  const std::vector<float>& usable = seen.usable;
   for (int pixel = 0; pixel < std::ssize(usable); ++pixel) {
     if (usable[pixel] > 0 && clear_of_silhouettes(distances_m, pixel % image.width(), pixel / image.width()))
       (distances_m.values[pixel] < infinity ? seen.ground_pixels : seen.sky_pixels).push_back(pixel);

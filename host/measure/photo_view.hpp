@@ -16,6 +16,7 @@ struct PhotoView {
   WorkingImage image;  ///< which spans the region and the boxes
   CastView cast;       ///< at the image's size
   bool monochrome = false;
+  std::vector<float> usable{};  ///< 1 inside the region, outside the mask and clear of captions
   /// The usable pixels of the region that are clear of silhouettes, where a small error of the camera or the
   /// DEM would show other ground.
   std::vector<int> ground_pixels{};

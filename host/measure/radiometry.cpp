@@ -45,7 +45,7 @@ std::vector<Looks> looks_at(const RadiometryProblem& problem, const std::vector<
   std::vector<Looks> each;
   for (auto first = all.begin(); first != all.end(); first += std::ssize(samples.seen)) {
     std::transform(samples.readings.begin(), samples.readings.end(), first, first,
-                   [](const Reading& reading, const Appearance& look) { return as_read(look, reading); });
+                   [](SurfaceClass reading, const Appearance& look) { return as_read(look, reading); });
     each.emplace_back(cpu_backend(problem.threads), samples.seen.size())
         .write(0, std::span(first, samples.seen.size()));
   }
@@ -243,6 +243,17 @@ RadiometryFit fit_from_start(const RadiometryProblem& problem, Evaluation now, E
 }
 
 }  // namespace
+
+Appearance as_read(Appearance look, SurfaceClass seen) {
+  const float snow = seen == SurfaceClass::snow ? 1 : 0;
+  if (std::abs(look.snow - snow) > 0.5F) look.snow = snow;
+  const bool mapped_as_ice = look.share(Material::ice) > 0.5F;
+  if (seen != SurfaceClass::snow && mapped_as_ice != (seen == SurfaceClass::ice)) {
+    std::ranges::fill(look.ground, 0);
+    look.ground[static_cast<int>(mapped_as_ice ? Material::scree : Material::ice)] = 1;
+  }
+  return look;
+}
 
 std::vector<RadiometryFit> fit_radiometry(const RadiometryProblem& problem,
                                           const std::vector<Parameters>& starts, Effort effort) {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "cuda/measure/readings.hpp"
+#include "cuda/light/shade.hpp"
 #include "host/measure/parameters.hpp"
 
 namespace firn {
@@ -12,8 +12,11 @@ struct ColourSamples {
   std::vector<Lab> seen;  ///< the ground's, then the sky's
   int ground_count = 0;
   bool monochrome = false;
-  std::vector<Reading> readings;  ///< empty until the photo has been read
+  std::vector<SurfaceClass> readings;  ///< of the ground; empty if the model is to be believed
 };
+
+/// The appearance, with the photo's word for its snow and its ice where the model's differs.
+Appearance as_read(Appearance look, SurfaceClass seen);
 
 /// The samples under each one's air in turn.
 using ShadingTerms = std::function<std::vector<Appearance>(const std::vector<Radiometry>&)>;

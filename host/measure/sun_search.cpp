@@ -24,9 +24,24 @@ bool SunSearch::improves(When when, const Misfit& misfit) {
 }
 
 SunPosition SunSearch::survey(const Misfit& misfit) {
+  // These were set by trial.
+  constexpr float far_cosine = 0.7F;
+  constexpr double least_margin = 0.05;
+  const auto direction = [](SunPosition sun) {
+    return direction_at(static_cast<float>(radians(sun.azimuth_deg)),
+                        static_cast<float>(radians(sun.elevation_deg)));
+  };
+  std::vector<std::pair<Vec3, double>> tried;
+  const auto recorded = [&](SunPosition sun) {
+    return tried.emplace_back(direction(sun), misfit(sun)).second;
+  };
   for (const double day : {-60, 0, 60}) {
-    for (int hour = -12; hour < 12; ++hour) improves({day, static_cast<double>(hour)}, misfit);
+    for (int hour = -12; hour < 12; ++hour) improves({day, static_cast<double>(hour)}, recorded);
   }
+  is_distinct_ = std::ranges::all_of(tried, [&](const auto& other) {
+    return dot(other.first, direction(sun_at(best_))) > far_cosine ||
+           other.second > least_misfit_ + least_margin;
+  });
   return sun_at(best_);
 }
 

@@ -19,6 +19,9 @@ class SunSearch {
   /// Around the best so far.
   SunPosition refine(const Misfit& misfit);
 
+  /// Whether the survey found every sun far from its best to be clearly worse.
+  [[nodiscard]] bool is_distinct() const { return is_distinct_; }
+
  private:
   struct When {
     double day = 0;   ///< from the date, or else the equinox
@@ -33,6 +36,7 @@ class SunSearch {
   double most_days_;
   When best_;
   double least_misfit_ = infinity;
+  bool is_distinct_ = false;
 };
 
 }  // namespace firn

@@ -66,8 +66,10 @@ Likeness compare_colours(const std::vector<Lab>& photo, const std::vector<Lab>& 
   const auto covariance = [&](int one, int other) {
     return moments(0, 0) * moments(one, other) - moments(0, one) * moments(0, other);
   };
-  likeness.lightness_correlation =
-      covariance(1, 2) / std::sqrt(std::max(1e-9, covariance(1, 1) * covariance(2, 2)));
+  // The variance of an even picture is rounding error, and it correlates with nothing.
+  const double least_variance = 1e-4 * moments(0, 0) * moments(0, 0);
+  if (std::min(covariance(1, 1), covariance(2, 2)) > least_variance)
+    likeness.lightness_correlation = covariance(1, 2) / std::sqrt(covariance(1, 1) * covariance(2, 2));
   return likeness;
 }
 

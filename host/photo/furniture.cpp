@@ -199,4 +199,13 @@ Furniture find_furniture(const Photo& photo) {
                                 : "cover part of the picture, so the principal point is the file's middle")};
 }
 
+Region clear_part(const Region& asked, const Region& clear) {
+  const Region both{std::max(asked.left, clear.left), std::max(asked.top, clear.top),
+                    std::min(asked.right, clear.right), std::min(asked.bottom, clear.bottom)};
+  return 2 * (both.right - both.left) > asked.right - asked.left &&
+                 2 * (both.bottom - both.top) > asked.bottom - asked.top
+             ? both
+             : asked;
+}
+
 }  // namespace firn

@@ -14,4 +14,7 @@ struct Furniture {
 /// A band along an edge is furniture if it ends in a straight line, and is of one colour or evenly tinted.
 Furniture find_furniture(const Photo& photo);
 
+/// The user's region wins if the two hardly meet.
+Region clear_part(const Region& asked, const Region& clear);
+
 }  // namespace firn

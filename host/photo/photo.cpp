@@ -12,7 +12,7 @@
 namespace firn {
 namespace {
 
-constexpr int longest_kept_side = 4096;
+constexpr int usual_kept_side = 4096;
 
 using Samples = std::vector<std::array<std::uint16_t, 4>>;
 
@@ -74,7 +74,7 @@ Turn turn_of(int orientation) {
 }
 
 /// `role` names the file in errors.
-Photo read_picture(const Path& path, const std::string& role) {
+Photo read_picture(const Path& path, const std::string& role, int longest_kept_side = usual_kept_side) {
   const std::string name = role + " " + path.string();
   const CPLConfigOptionSetter lenient("GDAL_ERROR_ON_LIBJPEG_WARNING", "FALSE", false);
   // A progressive JPEG is held whole while it is decoded, at up to 6 bytes a pixel. GDAL would stop at 500
@@ -147,6 +147,8 @@ Vec2 upright_px(Vec2 stored_px, const Photo& photo) {
 }
 
 Photo read_photo(const Path& path) { return read_picture(path, "the photo"); }
+
+Photo read_whole_photo(const Path& path) { return read_picture(path, "the photo", 2 * usual_kept_side); }
 
 void apply_mask(Photo& photo, const Path& mask) {
   const Photo marks = read_picture(mask, "the mask");

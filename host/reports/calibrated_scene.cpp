@@ -40,11 +40,17 @@ std::vector<std::string> undetermined(const Calibration& calibration) {
   for (const CalibratedSetting& setting : calibrated_settings(calibration)) {
     if (!setting.determined) keys.push_back(setting.key);
   }
+  if (!calibration.sun_is_determined) keys.emplace_back("sun");
   return keys;
 }
 
-Settings calibrated_scene(const Settings& given, const Calibration& calibration) {
-  Settings settings = given.without_run();
+Settings calibrated_scene(const Settings& given, const Measurement& measurement) {
+  const Calibration& calibration = measurement.calibration;
+  Settings settings = given.without_run().erase("check").erase("measure.undetermined");
+  for (const std::string& key : undetermined(calibration)) settings.add("measure.undetermined", key);
+  if (measurement.observation.verdict.level == Verdict::Level::failed) return settings;
+  if (const double treeline_m = measurement.observation.treeline_m.value; std::isfinite(treeline_m))
+    settings.add("treeline", fmt::format("{}", treeline_m));
   for (const CalibratedSetting& setting : calibrated_settings(calibration))
     settings.add(setting.key, fmt::format("{}", fmt::join(setting.values, ",")));
   if (calibration.sun_is_fitted)

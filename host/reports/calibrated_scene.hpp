@@ -1,7 +1,7 @@
 // A calibration under the keys of a scene file.
 #pragma once
 
-#include "host/measure/calibration.hpp"
+#include "host/measure/measure.hpp"
 #include "host/settings/settings.hpp"
 
 namespace firn {
@@ -20,7 +20,8 @@ std::vector<CalibratedSetting> calibrated_settings(const Calibration& calibratio
 /// The keys of those that the photo does not fix.
 std::vector<std::string> undetermined(const Calibration& calibration);
 
-/// The given settings, with all that was fitted.
-Settings calibrated_scene(const Settings& given, const Calibration& calibration);
+/// The given settings, with all that was fitted, and a list of those that are not determined. After a failed
+/// verdict nothing was fitted.
+Settings calibrated_scene(const Settings& given, const Measurement& measurement);
 
 }  // namespace firn

@@ -113,8 +113,12 @@ Settings fitted_settings(const Settings& given, const Scene& scene, const Fit& f
   for (const char* key : {"heading", "pitch", "roll", "hfov", "k1"}) fitted.add(key, camera[key].dump());
   fitted.add("at",
              fmt::format("{},{},{}", camera["lat"].dump(), camera["lon"].dump(), camera["altitude"].dump()));
-  const double shrink = std::min(1.0, 2400.0 / std::max(pose.width, pose.height));
-  fitted.add("size", fmt::format("{:.0f}x{:.0f}", shrink * pose.width, std::max(1.0, shrink * pose.height)));
+  // Only a photo that is larger than any picture is halved.
+  const int reduction = 1.0 * pose.width * pose.height > most_picture_pixels ||
+                                std::max(pose.width, pose.height) > longest_picture_side
+                            ? 2
+                            : 1;
+  fitted.add("size", fmt::format("{}x{}", pose.width / reduction, std::max(1, pose.height / reduction)));
   // The fitted view keeps the frame that it was fitted in.
   if (!given.has("subject") && scene.subject)
     fitted.add("subject", format_position({scene.subject->position.place}));

@@ -5,6 +5,7 @@
 #include "host/io/statistics.hpp"
 #include "host/reports/calibrated_scene.hpp"
 #include "host/reports/describe.hpp"
+#include "host/reports/observed_snow.hpp"
 
 namespace firn {
 namespace {
@@ -153,13 +154,20 @@ Image snow_agreement_image(const Measurement& measurement) {
   return image;
 }
 
+Image classes_image(const Measurement& measurement) {
+  Image image = measurement.photo_image;
+  std::ranges::transform(measurement.observation.reading.pixels, image.pixels.begin(), class_colour,
+                         &PixelReading::kind);
+  return image;
+}
+
 Json describe_measurement(const Measurement& measurement) {
   const Calibration& calibration = measurement.calibration;
   const Json settings = setting_rows(calibration);
-  Json json;
+  Json json = describe_observation(measurement.observation);
   for (const Json& row : settings) {
     const std::string key = row["key"];
-    if (key == "snowline") json["snowline_m"] = row["value"];
+    if (key == "snowline") json["snowline_m"] = row["determined"] == true ? row["value"] : Json();
     if (key == "visual_range") json["visual_range_km"] = row["value"];
     if (key == "exposure" || key == "white_balance") json[key] = row["value"];
     if (key.starts_with("albedo.")) json["albedo"][key.substr(key.find('.') + 1)] = row["value"];
@@ -173,7 +181,8 @@ Json describe_measurement(const Measurement& measurement) {
        {"sun",
         {{"azimuth", rounded(sun.azimuth_deg, 2)},
          {"elevation", rounded(sun.elevation_deg, 2)},
-         {"fitted", calibration.sun_is_fitted}}},
+         {"fitted", calibration.sun_is_fitted},
+         {"determined", calibration.sun_is_determined}}},
        {"monochrome", measurement.monochrome},
        {"colour_profile", measurement.colour_profile.empty() ? "sRGB, assumed" : measurement.colour_profile},
        {"undetermined", undetermined(calibration)},
@@ -186,6 +195,15 @@ Json describe_measurement(const Measurement& measurement) {
     json["boxes"].push_back(
         colour_row(measurement, box.name,
                    [&](const ClassifiedPixels&, std::size_t pixel) { return box.inside[pixel] > 0; }));
+  if (!calibration.snowline.determined) json["settings"][0]["value"] = nullptr;
+  if (!std::isfinite(measurement.observation.snow.snowline_m.value))
+    json["height_alone"]["snowline_m"] = nullptr;
+  if (measurement.observation.verdict.level == Verdict::Level::failed) {
+    for (const char* key : {"visual_range_km", "exposure", "white_balance", "albedo", "mcc", "iou",
+                            "delta_e00", "lightness_correlation", "height_alone", "photo_snow_share"})
+      json[key] = nullptr;
+    for (Json& row : json["settings"]) row["value"] = row["uncertainty"] = nullptr;
+  }
   return json;
 }
 

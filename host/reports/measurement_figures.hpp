@@ -9,7 +9,10 @@ namespace firn {
 /// The photo in grey, with snow white in both, blue in the photo only and orange in the model only.
 Image snow_agreement_image(const Measurement& measurement);
 
-/// Its tables are arrays of flat rows: settings, classes, boxes, haze and snowlines.
+/// At the working size.
+Image classes_image(const Measurement& measurement);
+
+/// Its tables are arrays of flat rows. It has no verdict, whose words depend on the front end.
 Json describe_measurement(const Measurement& measurement);
 
 /// One page that needs no other file.

@@ -47,12 +47,12 @@ Landform landform_of(const Recipe& recipe, const Scene& scene, const Resources& 
   return make_landform(recipe, &base, resources.backend, resources.report);
 }
 
-Photo load_photo(const Scene& scene) {
+Photo load_photo(const Scene& scene, Photo (*read)(const Path&)) {
   if (scene.fit.photo.empty()) throw InputError("there is no photo; give its file after the command");
   if (is_commons_title(scene.fit.photo))
     throw InputError("that photo is on Commons; get it first with firn fetch --photo " +
                      shell_word(scene.fit.photo));
-  Photo photo = read_photo(scene.fit.photo);
+  Photo photo = read(scene.fit.photo);
   if (scene.fit.ignore_exif) photo.exif = {};
   if (!scene.fit.mask.empty()) apply_mask(photo, scene.fit.mask);
   return photo;

@@ -41,6 +41,6 @@ inline PreparedSite open_site(const Scene& scene, const Resources& resources) {
 Landform landform_of(const Recipe& recipe, const Scene& scene, const Resources& resources);
 
 /// The scene's photo, with its mask. EXIF is dropped if the scene says so.
-Photo load_photo(const Scene& scene);
+Photo load_photo(const Scene& scene, Photo (*read)(const Path&) = read_photo);
 
 }  // namespace firn

@@ -15,14 +15,13 @@ namespace {
 using Text = const std::string&;
 
 Size parse_size(Text text) {
-  constexpr int longest_side = 32'768;
-  constexpr double most_pixels = 128e6;
   const std::vector<std::string> sides = split(replaced(lower_case(text), "×", "x"), "x,");
   if (sides.size() != 2) throw InputError("write it as WIDTHxHEIGHT, such as 1920x1280");
-  const Size size{parse_whole(sides[0], 1, longest_side), parse_whole(sides[1], 1, longest_side)};
-  if (static_cast<double>(size.width) * size.height > most_pixels) {
+  const Size size{parse_whole(sides[0], 1, longest_picture_side),
+                  parse_whole(sides[1], 1, longest_picture_side)};
+  if (static_cast<double>(size.width) * size.height > most_picture_pixels) {
     throw InputError(fmt::format("a picture is limited to {:.0f} million pixels; choose a smaller size",
-                                 most_pixels / 1e6));
+                                 most_picture_pixels / 1e6));
   }
   return size;
 }
@@ -329,6 +328,16 @@ void add_measure(OptionTable& table, MeasureSettings& measure) {
   table
       .add("box", "NAME:X0,Y0,X1,Y1", "a part of the photo to report on, as shares of its size",
            [&](Text text) { measure.boxes.push_back(parse_box(text, measure.boxes.size())); })
+      .repeatable = true;
+  table.path("zones", "FILE", "polygons that each get their own figures", measure.zones);
+  table.path("check", "FILE", "labelled boxes or a mask, against which the classes are scored",
+             measure.labels);
+  table.number("camera_error", "DEG",
+               "one standard deviation of the camera's aim (that of the fit beside the scene)",
+               measure.camera_error_deg, {0, 10});
+  table
+      .add("measure.undetermined", "KEY",
+           "a setting that firn measure wrote, but that its photo does not determine", [](Text) {})
       .repeatable = true;
 }
 

@@ -69,8 +69,14 @@ struct FitSettings {
   bool exports = false;
 };
 
+inline constexpr int longest_picture_side = 32'768;
+inline constexpr double most_picture_pixels = 128e6;
+
 struct MeasureSettings {
   std::vector<NamedBox> boxes;
+  std::string zones;
+  std::string labels;
+  std::optional<double> camera_error_deg;
 };
 
 struct SheetSettings {

@@ -17,6 +17,8 @@ class PreparedSite {
 
   [[nodiscard]] const Landscape& land() const { return land_; }
   const SnowGrids& grids();
+  /// The same, with cover that is not mapped estimated from another treeline. It is not kept.
+  SnowGrids grids_with_treeline(double treeline_m);
   /// Only the last winter is kept, so asking for another model's ends the life of the one before.
   const Winter& winter(const SnowModel& model);
   /// Takes a winter that another rank has prepared.

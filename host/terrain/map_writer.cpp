@@ -55,6 +55,30 @@ MapLayout layout_of_finest(const Landscape& land) {
   return {text_of(file.crs()), file.geotransform(), file.whole().columns, file.whole().rows};
 }
 
+MapLayout layout_of_finest(const Landscape& land, const Box& box_m) {
+  MapLayout layout = layout_of_finest(land);
+  const Transform to_map = make_transform(land.frame().plane(), parse_crs(layout.crs));
+  std::array<double, 6>& place = layout.geotransform;
+  std::array<double, 6> to_pixels{};
+  if (GDALInvGeoTransform(place.data(), to_pixels.data()) == 0) return layout;
+  OGREnvelope extent_px;
+  for (const float x_m : {box_m.low.x, box_m.high.x}) {
+    for (const float y_m : {box_m.low.y, box_m.high.y}) {
+      auto [x, y] = land.frame().to_plane(x_m, y_m);
+      to_map->Transform(1, &x, &y);
+      extent_px.Merge(to_pixels[0] + to_pixels[1] * x + to_pixels[2] * y,
+                      to_pixels[3] + to_pixels[4] * x + to_pixels[5] * y);
+    }
+  }
+  const int left = std::clamp(static_cast<int>(extent_px.MinX), 0, layout.columns - 1);
+  const int top = std::clamp(static_cast<int>(extent_px.MinY), 0, layout.rows - 1);
+  layout.columns = std::clamp(static_cast<int>(std::ceil(extent_px.MaxX)), left + 1, layout.columns) - left;
+  layout.rows = std::clamp(static_cast<int>(std::ceil(extent_px.MaxY)), top + 1, layout.rows) - top;
+  place[0] += place[1] * left + place[2] * top;
+  place[3] += place[4] * left + place[5] * top;
+  return layout;
+}
+
 MapLayout layout_over(const Landscape& land, const Box& box_m, double cell_m) {
   const OGRSpatialReference crs = metric_crs(land);
   const Transform to_map = make_transform(land.frame().plane(), crs);
@@ -76,23 +100,15 @@ MapLayout layout_over(const Landscape& land, const Box& box_m, double cell_m) {
 }
 
 void write_map(const Path& path, const Frame& frame, const Grid& grid, const std::vector<NamedBand>& bands,
-               const MapLayout& layout, const Tags& tags) {
+               const MapLayout& layout, const Tags& tags, float no_data) {
   const Dataset map = memory_dataset(layout.columns, layout.rows, 0, GDT_Float32);
   std::vector<std::vector<float>> pixels;
-  for (const NamedBand& band : bands)
+  for (const NamedBand& band : bands) {
     add_float_band(*map, band.name,
-                   pixels.emplace_back(static_cast<std::size_t>(layout.columns) * layout.rows, unknown));
+                   pixels.emplace_back(static_cast<std::size_t>(layout.columns) * layout.rows, no_data));
+    require_gdal(map->GetRasterBand(map->GetRasterCount())->SetNoDataValue(no_data));
+  }
   fill_and_save(*map, path, frame, grid, bands, layout, tags);
-}
-
-void write_byte_map(const Path& path, const Frame& frame, const Grid& grid, const NamedBand& band,
-                    float no_data, const MapLayout& layout, const Tags& tags) {
-  const Dataset map = memory_dataset(layout.columns, layout.rows, 1, GDT_Byte);
-  GDALRasterBand& bytes = *map->GetRasterBand(1);
-  bytes.SetDescription(band.name.c_str());
-  require_gdal(bytes.SetNoDataValue(no_data));
-  require_gdal(bytes.Fill(no_data));
-  fill_and_save(*map, path, frame, grid, {band}, layout, tags);
 }
 
 }  // namespace firn

@@ -22,14 +22,13 @@ struct MapLayout {
 
 /// The finest DEM's own pixels.
 MapLayout layout_of_finest(const Landscape& land);
+/// Only those over a box of the frame.
+MapLayout layout_of_finest(const Landscape& land, const Box& box_m);
 /// North-up over a box of the frame: in the finest DEM's CRS if that is metric, or else in UTM.
 MapLayout layout_over(const Landscape& land, const Box& box_m, double cell_m);
 
 /// Each pixel takes its nearest node, so values keep their range and classes stay whole.
 void write_map(const Path& path, const Frame& frame, const Grid& grid, const std::vector<NamedBand>& bands,
-               const MapLayout& layout, const Tags& tags);
-
-void write_byte_map(const Path& path, const Frame& frame, const Grid& grid, const NamedBand& band,
-                    float no_data, const MapLayout& layout, const Tags& tags);
+               const MapLayout& layout, const Tags& tags, float no_data = unknown);
 
 }  // namespace firn

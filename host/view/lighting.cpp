@@ -21,9 +21,8 @@ std::optional<NearField> near_field(const Landscape& land, const Terrain& terrai
 
 }  // namespace
 
-Surface lit_surface(const Winter& winter, const Snow& snow, const View& view, SunPosition sun,
-                    const Backend& backend, Report& report) {
-  const SnowGrids& grids = winter.grids;
+Surface sunlit_surface(const SnowGrids& grids, const View& view, SunPosition sun, const Backend& backend,
+                       Report& report) {
   const Vec3 at_camera = sun_in_frame(sun, view);
   const Vec3 at_origin = sun_at(at_camera, Vec2{} - horizontal(view.pose.position_m));
   // Views under one sun differ a little in its bearing. A thirtieth of its disc lets them share its shadows.
@@ -31,20 +30,25 @@ Surface lit_surface(const Winter& winter, const Snow& snow, const View& view, Su
   constexpr std::size_t most_horizon_nodes = 40'000'000;
   const float bearing_rad =
       std::round(std::atan2(at_origin.x, at_origin.y) / bearing_step_rad) * bearing_step_rad;
-  const auto bury = [&] {
-    return bury_margins(backend, grids.terrain, grids.cover, grids.firn_line_m, grids.cover_model);
-  };
   const auto sweep = [&] { return horizon_tangents(backend, grids.terrain, bearing_rad); };
-  const float moraine_m = grids.cover_model.moraine_m;
-  return {grids.terrain,
-          moraine_m == 0 ? grids.cover : grids.buried_cover.get({moraine_m}, 1, bury),
-          snow.pack.patchy,
-          winter.snow.exposure.sky_view,
-          at_camera,
-          report.timed(backend, "shadows", [&] {
+  return {grids.terrain, grids.cover, {}, {}, at_camera, report.timed(backend, "shadows", [&] {
             return grids.sun_horizons.get(
                 {bearing_rad}, std::min<std::size_t>(8, most_horizon_nodes / grids.cover.size()), sweep);
           })};
+}
+
+Surface lit_surface(const Winter& winter, const Snow& snow, const View& view, SunPosition sun,
+                    const Backend& backend, Report& report) {
+  const SnowGrids& grids = winter.grids;
+  Surface surface = sunlit_surface(grids, view, sun, backend, report);
+  surface.snow_cover = snow.pack.patchy;
+  surface.sky_view = winter.snow.exposure.sky_view;
+  if (const float moraine_m = grids.cover_model.moraine_m; moraine_m != 0) {
+    surface.cover = grids.buried_cover.get({moraine_m}, 1, [&] {
+      return bury_margins(backend, grids.terrain, grids.cover, grids.firn_line_m, grids.cover_model);
+    });
+  }
+  return surface;
 }
 
 Surface bare_surface(const SnowGrids& grids, const Backend& backend) {

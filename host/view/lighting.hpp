@@ -8,6 +8,10 @@
 
 namespace firn {
 
+/// The cover and the shadows alone. The snow and the sky view are left empty.
+Surface sunlit_surface(const SnowGrids& grids, const View& view, SunPosition sun, const Backend& backend,
+                       Report& report);
+
 /// The snow, cover and shadows on the winter's grids.
 Surface lit_surface(const Winter& winter, const Snow& snow, const View& view, SunPosition sun,
                     const Backend& backend, Report& report);

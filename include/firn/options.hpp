@@ -201,6 +201,9 @@ struct MeasureOptions {
   RenderOptions start;
   Region region;                ///< the part of the photo to use
   std::vector<NamedBox> boxes;  ///< parts to report on
+  std::string zones{};          ///< a file of polygons, each of which gets its own figures
+  double camera_error_deg =
+      0;  ///< one standard deviation of its aim. The skyline's misfit counts if it is larger
 };
 
 }  // namespace firn

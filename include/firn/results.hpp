@@ -108,6 +108,38 @@ struct RadiometryErrors {
   std::array<Uncertainty, material_count> albedos;
 };
 
+/// Both are NaN if the photo does not determine it.
+struct Figure {
+  double value = NAN;
+  double uncertainty = NAN;  ///< the truth should be within this nine times in ten
+};
+
+/// The ground in one band of height or of aspect.
+struct SnowBand {
+  double from = 0;  ///< in metres, or in degrees from true north
+  double to = 0;
+  double seen_km2 = 0;
+  Figure snow_share;
+};
+
+/// The snow that a photo shows, in all or in one zone. Areas are those on a map.
+struct SnowFigures {
+  std::string name;
+  double zone_km2 = NAN;
+  double seen_km2 = 0;  ///< of snow, ice, bare ground and forest
+  double forest_km2 = 0;
+  double cloud_km2 = 0;
+  bool shows_snow = false;  ///< more of it than errors of reading would give
+  Figure snow_km2;
+  Figure snow_share;       ///< of `seen_km2`
+  Figure snowline_m;       ///< the height that best parts snow from the rest
+  double glacier_km2 = 0;  ///< the part of `seen_km2` that is mapped as glacier or shows ice
+  Figure glacier_snow_share;
+  Figure transient_snowline_m;
+  std::vector<SnowBand> by_height;
+  std::vector<SnowBand> by_aspect;
+};
+
 struct PhotoMeasurement {
   RenderOptions calibrated;  ///< with its snowline, sun and radiometry set, so that it renders like the photo
   RadiometryErrors errors;
@@ -118,6 +150,10 @@ struct PhotoMeasurement {
   double snow_iou = 0;
   double mean_delta_e00 = 0;  ///< between the photo and the calibrated render, over the ground
   double lightness_correlation = 0;
+  Verdict verdict{};  ///< if it is `failed`, nothing else here is a measurement
+  SnowFigures snow{};
+  std::vector<SnowFigures> zones{};
+  std::vector<SurfaceClass> classes{};  ///< for each pixel of the photo's `image`
 };
 
 }  // namespace firn

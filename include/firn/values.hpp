@@ -106,7 +106,19 @@ struct Moment {
   std::optional<double> elevation_deg;  ///< of the sun, as seen
 };
 
-/// Whether to believe a fit.
+/// What a pixel of a photo shows. The values are those of classes.png.
+enum class SurfaceClass : std::uint8_t {
+  bare = 0,  ///< rock, soil or low plants
+  snow = 1,
+  ice = 2,
+  forest = 3,
+  water = 4,
+  cloud = 5,  ///< or fog, in front of the ground
+  sky = 6,
+  not_judged = 255
+};
+
+/// Whether to believe a fit or a measurement.
 struct Verdict {
   enum class Level : std::uint8_t { confident, ambiguous, failed };
 

@@ -151,6 +151,9 @@ TEST_F(Measuring, APhotoWithNoSnowFixesNoSnowline) {
   succeed(std::string("render --snowline 8000 --out photo.png ") + made_view + morning_light);
   const Json found = succeed(std::string("measure --photo photo.png ") + made_view + morning_light);
   EXPECT_THAT(found["undetermined"], Contains("snowline"));
+  EXPECT_TRUE(found["snowline_m"].is_null());
+  EXPECT_TRUE(found["observed_snowline_m"].is_null());
+  EXPECT_EQ(found["shows_snow"], false);
   EXPECT_LT(found["photo_snow_share"], 0.01);
   EXPECT_LT(found["delta_e00"], 2);
 }

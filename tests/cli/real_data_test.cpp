@@ -13,6 +13,10 @@ TEST_F(RealData, SummerSnowKeepsToGlaciersAndGullies) { EXPECT_TRUE(bench::obser
 
 TEST_F(RealData, PhotosAreMeasured) { EXPECT_TRUE(bench::measure_photos(trial())); }
 
+TEST_F(RealData, LabelledSnowAndIceAreRead) { EXPECT_TRUE(bench::measure_labels(trial())); }
+
+TEST_F(RealData, NoFogNightOrOtherPlaceIsBelieved) { EXPECT_TRUE(bench::measure_webcam(trial())); }
+
 TEST_F(RealData, AirAndLightOrderTheSheetsTones) { EXPECT_TRUE(bench::pictures_light(trial())); }
 
 TEST_F(RealData, PhotosAreFittedFromTheirPositions) { EXPECT_TRUE(bench::fit_photos(trial())); }

@@ -43,6 +43,9 @@ TEST_F(Sites, MeasureGivesOptionsThatRenderLikeThePhoto) {
   const PhotoMeasurement found = site.measure(read_photo("photo.png"), camera, {.start = {.sun = sun}});
   EXPECT_NEAR(found.calibrated.season.snowline_m.value(), 1500, 50);
   EXPECT_LT(found.mean_delta_e00, 2);
+  EXPECT_TRUE(found.verdict.confident()) << found.verdict.reason;
+  EXPECT_TRUE(found.snow.shows_snow);
+  EXPECT_EQ(found.classes.front(), SurfaceClass::sky);
   EXPECT_EQ(site.snow(found.calibrated.season).snowline_m, found.calibrated.season.snowline_m);
 }
 

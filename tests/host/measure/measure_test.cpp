@@ -36,12 +36,18 @@ TEST_F(Measures, ARenderGivesBackItsSnowline) {
 }
 
 TEST_F(Measures, TheSunIsKnownOnlyFromATimeOfDay) {
-  const View view{.place = {46.5, 8.4}};
-  EXPECT_FALSE(known_sun({.time = parse_time("2020-07-01")}, view, report));
-  EXPECT_NEAR(known_sun({.time = parse_time("2020-06-21T11:28Z")}, view, report).value().elevation_deg,
-              90 - 46.5 + 23.44, 0.05);
-  expect_input_error([&] { known_sun({.time = parse_time("2020-07-01T00:00Z")}, view, report); },
-                     "below the horizon");
+  PreparedSite site = open({.height_m = ribbed_peak_m, .cell = 120, .cells = 51});
+  const View view = aim_camera(
+      site.land(), {.position = place_at({0, -2900}), .eye_height_m = 600, .size = {{72, 48}}}, {}, report);
+  const auto sun_at = [&](const char* time, std::uint8_t level) {
+    const Photo photo = Photo::of({72, 48, std::vector(std::size_t{72} * 48, Pixel{level, level, level})});
+    return sun_of_photo({.time = parse_time(time)},
+                        cast_photo(site.land(), photo, view, {}, {}, backend, report), report);
+  };
+  EXPECT_FALSE(sun_at("2020-07-01", 180));
+  EXPECT_NEAR(sun_at("2020-06-21T11:28Z", 180).value().elevation_deg, 90 - 46.5 + 23.44, 0.05);
+  EXPECT_FALSE(sun_at("2020-07-01T00:00Z", 20));
+  expect_input_error([&] { sun_at("2020-07-01T00:00Z", 180); }, "below the horizon");
 }
 
 TEST_F(Measures, TheSearchFindsASunThatThePlaceAllows) {

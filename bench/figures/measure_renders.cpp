@@ -1,0 +1,215 @@
+// Measurements of spoilt renders, whose snow is known at every pixel.
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "bench/figures/drawn_views.hpp"
+#include "bench/figures/spoiling.hpp"
+#include "cuda/core/random.hpp"
+#include "host/io/statistics.hpp"
+#include "host/measure/measure.hpp"
+#include "host/settings/stage_options.hpp"
+#include "host/view/shading.hpp"
+
+namespace firn::bench {
+namespace {
+
+struct KnownSnow {
+  Image image;
+  std::vector<SurfaceClass> classes;
+  double snowline_m;
+};
+
+/// Sets the snowline among the heights in view.
+KnownSnow render_known_snow(const Scene& scene, const CastView& cast, PreparedSite& site, float height_share,
+                            const Resources& resources) {
+  const Backend& backend = resources.backend;
+  Report& report = resources.report;
+  const Winter& winter = site.winter(scene.snow);
+  const auto gbuffer_of = [&](const Surface& surface) {
+    return fill_gbuffer(backend, cast.rings, cast.camera, cast.distance_m, surface);
+  };
+  const double snowline_m =
+      10 *
+      std::round(
+          quantile(gbuffer_of(bare_surface(winter.grids, backend)).read(Band::height_m), height_share) / 10);
+  const Lighting lighting = light_view(cast, site.land(), winter, melt(winter, {snowline_m}, backend, report),
+                                       scene.sun.value(), scene.radiometry, {}, backend, report);
+  KnownSnow known{shade_view(cast, {}, lighting, {}, backend, report).image, {}, snowline_m};
+  std::vector<int> pixels(cast.camera.pixels());
+  std::iota(pixels.begin(), pixels.end(), 0);
+  const std::vector<float> distance_m = cast.distance_m.read();
+  for (const Appearance& look : shading_terms(backend, gbuffer_of(lighting.surface), {lighting.daylight},
+                                              lighting.materials, {backend, pixels})
+                                    .read()) {
+    const auto mostly = [&](Material material) { return look.share(material) > 0.5F; };
+    known.classes.push_back(!(distance_m[known.classes.size()] < infinity) ? SurfaceClass::sky
+                            : look.snow > 0.5F                             ? SurfaceClass::snow
+                            : mostly(Material::forest)                     ? SurfaceClass::forest
+                            : mostly(Material::water)                      ? SurfaceClass::water
+                                                                           : SurfaceClass::bare);
+  }
+  return known;
+}
+
+/// Soft clouds, some of them in front of the ground.
+void add_clouds(KnownSnow& known, int seed) {
+  const auto width = static_cast<float>(known.image.width);
+  const float level = 0.85F * quantile(
+                                  [&] {
+                                    std::vector<float> greens;
+                                    for (const Pixel pixel : known.image.pixels)
+                                      greens.push_back(pixel.green);
+                                    return greens;
+                                  }(),
+                                  0.98F) +
+                      20;
+  for (int pixel = 0; pixel < std::ssize(known.classes); ++pixel) {
+    const auto [row, column] = std::div(pixel, known.image.width);
+    const Vec2 at = Vec2{static_cast<float>(column), static_cast<float>(row)} * (1 / width);
+    const float billow = value_noise({4 * at.x, 11 * at.y}, seed) +
+                         0.4F * value_noise({15 * at.x, 27 * at.y}, seed + 1) +
+                         0.1F * value_noise(at * 60, seed + 2);
+    const float opacity = smoothstep(0.45F, 0.8F, billow) * smoothstep(0.48F, 0.35F, at.y);
+    for (std::uint8_t Pixel::* channel : {&Pixel::red, &Pixel::green, &Pixel::blue}) {
+      std::uint8_t& value = known.image.pixels[pixel].*channel;
+      value = static_cast<std::uint8_t>(mix(static_cast<float>(value), level, opacity) + 0.5F);
+    }
+    if (opacity > 0.5F && known.classes[pixel] != SurfaceClass::sky)
+      known.classes[pixel] = SurfaceClass::cloud;
+  }
+}
+
+/// The figures that a faultless reading of the same ground would give.
+SnowFigures true_figures(const KnownSnow& known, const Observation& found, const CastView& cast,
+                         const SnowGrids& grids, const Backend& backend) {
+  std::vector<PixelReading> pixels;
+  for (const SurfaceClass kind : known.classes) {
+    const std::uint8_t chance = kind == SurfaceClass::snow ? 255 : 0;
+    pixels.push_back({found.classes[pixels.size()] > SurfaceClass::water ? SurfaceClass::not_judged : kind,
+                      chance, chance, chance});
+  }
+  ReadPhoto photo = found.reading.photo;
+  photo.readings = {backend, pixels};
+  return snow_figures(seen_places(
+      grids, gather_cells(backend, grids.terrain, photo,
+                          {cast.camera, cast.rings.refraction, cast.rings.near_m, cast.distance_m, 0})));
+}
+
+struct RenderErrors {
+  int renders = 0;
+  int confident = 0;
+  Confusion pooled;
+  std::vector<float> iou;
+  std::vector<float> observed_m;
+  std::vector<float> modelled_m;
+  std::array<std::vector<float>, 3> in_bounds{};  ///< of the share and of the two snowlines
+};
+
+void measure_render(const Scene& base, PreparedSite& site, int seed, const Resources& resources,
+                    RenderErrors& errors) {
+  const auto draw = [seed](int which) { return random_unit(which, 81, seed); };
+  const Backend& backend = resources.backend;
+  Scene scene = drawn_view(base, site.land(), {{750, 500}, {12, 70}}, seed, resources);
+  scene.radiometry.exposure_stops = 1.6F * draw(0) - 1;
+  scene.radiometry.air.overcast = draw(1) < 0.3F ? 0.5F + 0.5F * draw(2) : 0;
+  const View view = aim_camera(site.land(), camera_options(scene), scene.reach, resources.report);
+  const CastView cast = cast_view(site.land(), view, scene.reach, {}, backend, resources.report);
+  KnownSnow known = render_known_snow(scene, cast, site, 0.3F + 0.5F * draw(3), resources);
+  const bool cloudy = draw(4) < 0.4F;
+  if (cloudy) add_clouds(known, seed);
+  const Photo photo = Photo::of(compressed_as_jpeg(known.image, 45 + static_cast<int>(50 * draw(5))));
+
+  CoverModel wrong_cover = site.grids().cover_model;
+  wrong_cover.treeline_m += (draw(6) < 0.5F ? -1.0F : 1.0F) * (200 + 400 * draw(7));
+  PreparedSite told(site.land(), wrong_cover, backend, Cache(), resources.report);
+  told.adopt(scene.snow, site.winter(scene.snow).snow);
+  const MeasureOptions options{
+      {.season = {known.snowline_m + 1200 * draw(8) - 600}, .sun = {.position = scene.sun}}};
+  const Measurement result = measure_photo(told, photo, view, options, backend, resources.report);
+  const Observation& found = result.observation;
+
+  Confusion score;
+  for (std::size_t pixel = 0; pixel < known.classes.size(); ++pixel) {
+    const bool read = found.classes[pixel] == SurfaceClass::snow;
+    ++(known.classes[pixel] == SurfaceClass::snow ? (read ? score.both : score.seen_only)
+       : read                                     ? score.predicted_only
+                                                  : score.neither);
+  }
+  const SnowFigures truth = true_figures(known, found, cast, site.grids(), backend);
+  const PhotoSnowline& model = result.calibration.snowline;
+  const std::array<Figure, 3> misses{
+      {{found.snow.snow_share.value - truth.snow_share.value, found.snow.snow_share.uncertainty},
+       {found.snow.snowline_m.value - truth.snowline_m.value, found.snow.snowline_m.uncertainty},
+       {model.determined ? model.snowline_m - known.snowline_m : NAN, model.uncertainty_m}}};
+  fmt::print(
+      "{:4} {:<9} {:>5} {:6.3f} {:6.1f} {:+6.1f} ± {:4.1f} {:+6.0f} ± {:3.0f} {:+6.0f} ± {:3.0f}  {}\n", seed,
+      found.verdict.name(), cloudy ? "yes" : "", score.iou(), 100 * truth.snow_share.value,
+      100 * misses[0].value, 100 * misses[0].uncertainty, misses[1].value, misses[1].uncertainty,
+      misses[2].value, misses[2].uncertainty,
+      found.verdict.confident() ? "" : found.verdict.reason.substr(0, 40));
+  ++errors.renders;
+  errors.confident += found.verdict.confident() ? 1 : 0;
+  if (found.verdict.level == Verdict::Level::failed) return;
+  errors.pooled = {errors.pooled.both + score.both, errors.pooled.seen_only + score.seen_only,
+                   errors.pooled.predicted_only + score.predicted_only,
+                   errors.pooled.neither + score.neither};
+  errors.iou.push_back(static_cast<float>(score.iou()));
+  errors.observed_m.push_back(static_cast<float>(misses[1].value));
+  errors.modelled_m.push_back(static_cast<float>(misses[2].value));
+  for (int index = 0; const Figure miss : misses) {
+    if (std::isfinite(miss.value))
+      errors.in_bounds.at(index).push_back(std::abs(miss.value) <= miss.uncertainty ? 1 : 0);
+    ++index;
+  }
+}
+
+float mean_of_all(const std::vector<float>& values) {
+  return std::reduce(values.begin(), values.end()) / static_cast<float>(values.size());
+}
+
+}  // namespace
+
+bool measure_renders(const Trial& trial) {
+  const std::vector<Settings> sites{
+      trial.settings({{"dem", "demo"}}),
+      trial.settings({{"dem", "rainier/rainier_30m.tif"}, {"glaciers", "rainier/glaciers.shp"}}),
+      trial.settings({{"dem", "oetztal/oetztal_90m.tif"}}),
+      trial.settings({{"dem", "webcam/inn_valley_30m.tif"}})};
+  const int each = trial.sample ? 1 : 10;
+  fmt::print(
+      "errors against the truth, with the stated uncertainty\n{:>4} {:<9} {:>5} {:>6} {:>6} {:>13} {:>12} "
+      "{:>12}\n",
+      "seed", "verdict", "cloud", "IoU", "snow", "share, %", "observed, m", "model, m");
+  RenderErrors errors;
+  constexpr int first_seed = 1000;  // the reader was set up on seeds from 0
+  for (const Settings& settings : sites) {
+    const Scene base = settings.scene();
+    PreparedSite site = open_site(base, trial.resources);
+    for (int view = 0; view < each; ++view)
+      measure_render(base, site, first_seed + errors.renders, trial.resources, errors);
+  }
+  fmt::print(
+      "{} of {} are confident, and {} failed. Of the rest, the IoU has a median of {:.3f}, and is {:.3f} "
+      "over all pixels\n",
+      errors.confident, errors.renders, errors.renders - std::ssize(errors.iou), quantile(errors.iou, 0.5F),
+      errors.pooled.iou());
+  for (const auto& [name, misses_m] :
+       {std::pair{"observed", errors.observed_m}, {"model's", errors.modelled_m}}) {
+    fmt::print("the {} snowline is determined in {}, within 40 m in {}, and {:.0f} m off in the median\n",
+               name, std::ranges::count_if(misses_m, is_known),
+               std::ranges::count_if(misses_m, [](float miss_m) { return std::abs(miss_m) <= 40; }),
+               median_size(misses_m));
+  }
+  const auto& bounds = errors.in_bounds;
+  fmt::print(
+      "the uncertainty holds the true share in {:.0f}%, the observed snowline in {:.0f}% and the model's in "
+      "{:.0f}%\n",
+      100 * mean_of_all(bounds[0]), 100 * mean_of_all(bounds[1]), 100 * mean_of_all(bounds[2]));
+  return quantile(errors.iou, 0.5F) >= 0.92 && median_size(errors.observed_m) <= 40 &&
+         median_size(errors.modelled_m) <= 40 && std::ranges::all_of(bounds, [&](const auto& held) {
+           return trial.sample || mean_of_all(held) >= 0.9;
+         });
+}
+
+}  // namespace firn::bench

@@ -1,0 +1,170 @@
+#include "host/measure/labels.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "firn/errors.hpp"
+#include "host/io/gdal.hpp"
+#include "host/io/table_text.hpp"
+#include "host/io/text.hpp"
+
+namespace firn {
+namespace {
+
+constexpr int labelled_classes = static_cast<int>(SurfaceClass::sky) + 1;
+
+SurfaceClass class_named(const std::string& typed) {
+  const std::string name = lower_case(typed);
+  if (name == "rock" || name == "ground" || name == "vegetation") return SurfaceClass::bare;
+  if (name == "fog") return SurfaceClass::cloud;
+  for (int code = 0; code < labelled_classes; ++code) {
+    if (name == surface_names.at(code) || name == std::to_string(code))
+      return static_cast<SurfaceClass>(code);
+  }
+  throw InputError(
+      fmt::format("'{}' is no class; write bare, snow, ice, forest, water, cloud or sky", typed));
+}
+
+struct LabelledBox {
+  SurfaceClass kind;
+  std::array<double, 4> edges;  ///< left, top, right and bottom
+  int line;
+};
+
+std::vector<LabelledBox> read_boxes(const Path& path, const std::string& photo_name) {
+  const std::string text = read_file(path);
+  const std::size_t separator = text.find_first_of(",;\t");
+  std::vector<Record> rows = split_records(text, separator == std::string::npos ? ',' : text[separator]);
+  std::erase_if(rows, [](const Record& row) { return row.fields.empty(); });
+  const auto column = [&](std::string_view name) -> std::size_t {
+    const std::vector<std::string>& header = rows.front().fields;
+    return std::ranges::find(header, name, lower_case) - header.begin();
+  };
+  for (const char* name : {"class", "left", "top", "right", "bottom"}) {
+    if (rows.empty() || column(name) == rows.front().fields.size())
+      throw InputError(fmt::format(
+          "{} has no column '{}'; start it with the line class,left,top,right,bottom", path.string(), name));
+  }
+  std::vector<LabelledBox> boxes;
+  for (const Record& row : std::span(rows).subspan(1)) {
+    const auto field = [&](const char* name) {
+      return column(name) < std::min(row.fields.size(), rows.front().fields.size()) ? row.fields[column(name)]
+                                                                                    : "";
+    };
+    if (!field("photo").empty() && Path(field("photo")).stem() != Path(photo_name).stem()) continue;
+    try {
+      const auto edge = [&](const char* name) {
+        return parse_number(replaced(field(name), ",", "."), 0, 1e6);
+      };
+      boxes.push_back({class_named(field("class")),
+                       {edge("left"), edge("top"), edge("right"), edge("bottom")},
+                       row.line});
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("in line {} of {}, {}", row.line, path.string(), error.what()));
+    }
+  }
+  if (boxes.empty())
+    throw InputError(fmt::format("{} has no box of {}; check its column 'photo'", path.string(), photo_name));
+  return boxes;
+}
+
+std::vector<SurfaceClass> painted_boxes(const Path& path, const Photo& photo, const std::string& photo_name) {
+  const std::vector<LabelledBox> boxes = read_boxes(path, photo_name);
+  const bool in_pixels =
+      std::ranges::any_of(boxes, [](const LabelledBox& box) { return std::ranges::max(box.edges) > 1; });
+  const Image& image = photo.image;
+  std::vector<SurfaceClass> labels(image.pixels.size(), SurfaceClass::not_judged);
+  for (const LabelledBox& box : boxes) {
+    const auto column = [&](int edge) {
+      return std::lround(box.edges.at(edge) * image.width / (in_pixels ? photo.width : 1));
+    };
+    const auto row = [&](int edge) {
+      return std::lround(box.edges.at(edge) * image.height / (in_pixels ? photo.height : 1));
+    };
+    if (column(0) >= column(2) || row(1) >= row(3) || column(2) > image.width || row(3) > image.height) {
+      throw InputError(
+          fmt::format("the box in line {} of {} is empty or leaves the photo; give all boxes in its {}x{} "
+                      "pixels, or all as shares from 0 to 1",
+                      box.line, path.string(), photo.width, photo.height));
+    }
+    for (auto y = row(1); y < row(3); ++y)
+      std::fill_n(labels.begin() + y * image.width + column(0), column(2) - column(0), box.kind);
+  }
+  return labels;
+}
+
+std::vector<SurfaceClass> read_mask(const Path& path, const Photo& photo) {
+  const Dataset file = open_dataset(path, "the file of labels", GDAL_OF_RASTER);
+  const int width = file->GetRasterXSize();
+  const int height = file->GetRasterYSize();
+  if (std::abs(std::log(1.0 * width * photo.height / height / photo.width)) > 0.02) {
+    throw InputError(
+        fmt::format("the labels are {}x{}, but the upright photo is {}x{}; give them the photo's shape",
+                    width, height, photo.width, photo.height));
+  }
+  const std::string remedy =
+      "save it with one band of the codes of classes.png, from 0 to 6, and 255 for no label";
+  if (file->GetRasterCount() != 1) throw InputError(path.string() + " is a colour picture; " + remedy);
+  std::vector<SurfaceClass> labels(photo.image.pixels.size());
+  if (file->GetRasterBand(1)->RasterIO(GF_Read, 0, 0, width, height, labels.data(), photo.image.width,
+                                       photo.image.height, GDT_Byte, 0, 0, nullptr) != CE_None)
+    throw InputError(
+        fmt::format("{} is cut off or damaged ({}); export it again", path.string(), CPLGetLastErrorMsg()));
+  const auto odd = std::ranges::find_if(
+      labels, [](SurfaceClass kind) { return kind > SurfaceClass::sky && kind != SurfaceClass::not_judged; });
+  if (odd != labels.end())
+    throw InputError(fmt::format("{} holds the value {}; {}", path.string(), static_cast<int>(*odd), remedy));
+  return labels;
+}
+
+double sum_of(const std::array<double, surface_names.size()>& counts) {
+  return std::reduce(counts.begin(), counts.end());
+}
+
+}  // namespace
+
+std::vector<SurfaceClass> read_labels(const Path& path, const Photo& photo, const std::string& photo_name) {
+  const std::string extension = lower_case(path.extension().string());
+  return extension == ".csv" || extension == ".tsv" || extension == ".txt"
+             ? painted_boxes(path, photo, photo_name)
+             : read_mask(path, photo);
+}
+
+void LabelScore::add(const std::vector<SurfaceClass>& labels, const std::vector<SurfaceClass>& read) {
+  for (std::size_t pixel = 0; pixel < labels.size(); ++pixel) {
+    if (labels[pixel] != SurfaceClass::not_judged)
+      ++pixels.at(place_in_names(labels[pixel])).at(place_in_names(read[pixel]));
+  }
+}
+
+double LabelScore::snow_accuracy() const {
+  const int snow = place_in_names(SurfaceClass::snow);
+  double right = 0;
+  double all = 0;
+  for (int label = 0; label < place_in_names(SurfaceClass::sky); ++label) {
+    const auto& read = pixels.at(label);
+    right += label == snow ? read.at(snow) : sum_of(read) - read.at(snow);
+    all += sum_of(read);
+  }
+  return right / all;
+}
+
+double LabelScore::snow_or_ice_accuracy() const {
+  const int snow = place_in_names(SurfaceClass::snow);
+  const int ice = place_in_names(SurfaceClass::ice);
+  return (pixels.at(snow).at(snow) + pixels.at(ice).at(ice)) /
+         (sum_of(pixels.at(snow)) + sum_of(pixels.at(ice)));
+}
+
+double LabelScore::class_accuracy() const {
+  double right = 0;
+  double all = 0;
+  for (int label = 0; label < labelled_classes; ++label) {
+    right += pixels.at(label).at(label);
+    all += sum_of(pixels.at(label));
+  }
+  return right / all;
+}
+
+}  // namespace firn

@@ -1,0 +1,82 @@
+#include "host/measure/photo_reading.hpp"
+
+#include "host/view/lighting.hpp"
+
+namespace firn {
+namespace {
+
+Plane<Rgb> usable_colours(const PhotoView& seen) {
+  Plane<Rgb> colours(seen.image.width(), seen.image.height());
+  for (std::size_t pixel = 0; pixel < colours.values.size(); ++pixel) {
+    const Rgb colour = linear_of(seen.image.lab.values[pixel]);
+    colours.values[pixel] = seen.usable[pixel] == 0 ? grey(unknown)
+                            : seen.monochrome
+                                ? grey(saturate(luminance(colour)))
+                                : Rgb{saturate(colour.x), saturate(colour.y), saturate(colour.z)};
+  }
+  return colours;
+}
+
+}  // namespace
+
+PhotoReading read_surfaces(const Photo& photo, const PhotoView& seen, const SnowGrids& grids,
+                           std::optional<SunPosition> sun, bool cover_is_mapped, const Backend& backend,
+                           Report& report) {
+  const CastView& cast = seen.cast;
+  const Plane<Rgb> colours = usable_colours(seen);
+  Plane<float> distance_m(colours.width, colours.height);
+  distance_m.values = cast.distance_m.read();
+  const SkylineCheck skyline = check_skyline(colours, distance_m);
+  const PhotoSky sky = describe_sky(colours, distance_m, skyline);
+
+  Surface surface = bare_surface(grids, backend);
+  if (sun) {
+    const Surface sunlit = sunlit_surface(grids, cast.view, *sun, backend, report);
+    surface.sun = sunlit.sun;
+    surface.sun_horizon = sunlit.sun_horizon;
+  }
+  const Buffer<ColumnRows> columns(backend, skyline.columns);
+  const Buffer<Surveyed> surveyed =
+      survey_ground(backend, {fill_gbuffer(backend, cast.rings, cast.camera, cast.distance_m, surface),
+                              surface.sun,
+                              {backend, colours.values},
+                              columns,
+                              std::min(sky.horizon.z, sky.brightest_ground_blue)});
+  const LightAndHaze found =
+      estimate_light({surveyed.on_host().get(), colours.values.size()}, colours.width, skyline, sky,
+                     sun ? std::optional(sun->elevation_deg) : std::nullopt, seen.monochrome);
+  const Buffer<PixelReading> readings = read_ground(backend, {colours.width,
+                                                              colours.height,
+                                                              surveyed,
+                                                              columns,
+                                                              {backend, found.haze},
+                                                              found.light,
+                                                              found.lowest_m,
+                                                              found.highest_m,
+                                                              cover_is_mapped});
+
+  const Image& image = photo.image;
+  const Vec2 scale{static_cast<float>(image.width) / static_cast<float>(photo.width),
+                   static_cast<float>(image.height) / static_cast<float>(photo.height)};
+  const Vec2 corner_px = seen.image.corner_px;
+  return {skyline,
+          sky,
+          found.light,
+          {{image.width, image.height},
+           {backend, image.pixels},
+           {colours.width, colours.height},
+           readings,
+           {corner_px.x * scale.x, corner_px.y * scale.y},
+           scale * seen.image.photo_px},
+          readings.read()};
+}
+
+CellView cell_view(const PhotoView& seen, const PhotoReading& reading, double camera_error_deg) {
+  constexpr float least_error_px = 0.5F;
+  const CastView& cast = seen.cast;
+  const auto given_px = static_cast<float>(radians(camera_error_deg)) / cast.camera.rad_per_px;
+  return {cast.camera, cast.rings.refraction, cast.rings.near_m, cast.distance_m,
+          std::max({least_error_px, reading.skyline.misfit_px, given_px})};
+}
+
+}  // namespace firn

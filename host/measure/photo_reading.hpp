@@ -1,0 +1,26 @@
+// What a photo shows at each pixel. It needs the terrain and the sun, and no model of snow.
+#pragma once
+
+#include "cuda/measure/photo_classes.hpp"
+#include "host/measure/photo_light.hpp"
+#include "host/measure/photo_view.hpp"
+
+namespace firn {
+
+struct PhotoReading {
+  SkylineCheck skyline;
+  PhotoSky sky;
+  PhotoLight light;
+  ReadPhoto photo;
+  std::vector<PixelReading> pixels;  ///< of the working image
+};
+
+/// With no `sun`, any slope may be lit or in shade.
+PhotoReading read_surfaces(const Photo& photo, const PhotoView& seen, const SnowGrids& grids,
+                           std::optional<SunPosition> sun, bool cover_is_mapped, const Backend& backend,
+                           Report& report);
+
+/// How the cells of a map see the reading. The camera's error is at least the skyline's misfit.
+CellView cell_view(const PhotoView& seen, const PhotoReading& reading, double camera_error_deg);
+
+}  // namespace firn

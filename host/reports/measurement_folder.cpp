@@ -1,0 +1,72 @@
+#include "host/reports/measurement_folder.hpp"
+
+#include <fmt/format.h>
+
+#include "host/reports/calibrated_scene.hpp"
+#include "host/reports/csv.hpp"
+#include "host/reports/measurement_figures.hpp"
+#include "host/reports/observed_snow.hpp"
+
+namespace firn {
+
+const std::vector<std::string>& measurement_files() {
+  static const std::vector<std::string> files{"measure.json",  "report.html",  "classes.png",   "snow.tif",
+                                              "scene.toml",    "snow.png",     "render.png",    "measure.csv",
+                                              "settings.csv",  "haze.csv",     "snowlines.csv", "zones.csv",
+                                              "by_height.csv", "by_aspect.csv"};
+  return files;
+}
+
+void write_measurement(const Path& folder, const Measurement& measurement, const Json& figures,
+                       const Photo& photo, const Settings& given, const Landscape& land,
+                       const std::vector<std::string>& notes) {
+  constexpr int measure_version = 1;
+  const Settings calibrated = calibrated_scene(given, measurement);
+  const Tags tags = calibrated.tags(land.credits());
+  Tags judged = tags;
+  judged["Verdict"] = figures["verdict"].get<std::string>() + ": " + figures["reason"].get<std::string>();
+  const CellMap& map = measurement.observation.map;
+  write_map(folder / "snow.tif", land.frame(), map.grid, map.bands, map.layout, judged, unseen_in_map);
+  write_classes(folder / "classes.png", measurement.observation.classes, photo, judged);
+  write_image(folder / "snow.png", snow_agreement_image(measurement), judged);
+  write_image(folder / "render.png", measurement.render_image, tags);
+  write_file(folder / "scene.toml", calibrated.toml());
+  Json colours = figures["classes"];
+  for (const Json& box : figures["boxes"]) colours.push_back(box);
+  write_file(folder / "measure.csv", csv_text(colours));
+  for (const std::string table : {"settings", "haze", "snowlines", "zones", "by_height", "by_aspect"})
+    write_file(folder / (table + ".csv"), csv_text(figures[table]));
+  write_file(
+      folder / "report.html",
+      report_html(measurement, figures, Path(given.scene().fit.photo).filename(), notes, land.credits()));
+  Json stored{
+      {"version", measure_version}, {"firn", FIRN_VERSION}, {"credits", land.credits()}, {"notes", notes}};
+  stored.update(figures);
+  write_file(folder / "measure.json", json_text(stored));
+}
+
+std::string measurement_summary(const Measurement& measurement, const Json& figures) {
+  std::string text =
+      fmt::format("{}: {}\n", figures["verdict"].get<std::string>(), figures["reason"].get<std::string>());
+  const Observation& observed = measurement.observation;
+  if (observed.verdict.level == Verdict::Level::failed) return text;
+  text += snow_summary(observed.snow) + "\n";
+  for (const SnowFigures& zone : observed.zones)
+    text += fmt::format("{}: {}\n", zone.name, snow_summary(zone));
+  const Calibration& calibration = measurement.calibration;
+  const Classes& classes = measurement.classes;
+  const auto if_determined = [](bool determined, double value, const char* unit) {
+    return determined ? fmt::format("{:.0f} {}", value, unit) : "not determined";
+  };
+  text += fmt::format(
+      "the model's snowline {}, visual range {}; snow MCC {:.2f} (height alone {:.2f}), IoU {:.2f}; ΔE00 "
+      "{:.1f}\n",
+      if_determined(calibration.snowline.determined, calibration.snowline.snowline_m, "m"),
+      if_determined(calibration.errors.visual_range_km.determined, calibration.radiometry.air.visual_range_km,
+                    "km"),
+      classes.snow.mcc(), classes.height_alone.best_score().mcc(), classes.snow.iou(),
+      measurement.likeness.mean_delta_e);
+  return text;
+}
+
+}  // namespace firn
