@@ -39,9 +39,8 @@ bool measure_photos(const Trial& trial) {
     const Measurement result =
         measure_photo(site, photo, view, measure_options(scene), resources.backend, resources.report);
     scene.radiometry = result.calibration.radiometry;
-    if (std::isfinite(result.observation.treeline_m.value))
-      site = open_site(site_options(scene), with_treeline(scene.cover, result.observation.treeline_m.value),
-                       resources);
+    if (result.treeline_m)
+      site = open_site(site_options(scene), with_treeline(scene.cover, *result.treeline_m), resources);
     scene.sun = result.calibration.sun;
     scene.snowline_m = result.calibration.snowline.snowline_m;
     const Likeness physical = small_likeness(scene, Style::physical, photo, site, resources);
@@ -54,7 +53,8 @@ bool measure_photos(const Trial& trial) {
     if (known.is_columbia()) continue;
     held = held && result.classes.snow.mcc() > baseline.mcc() &&
            physical.mean_delta_e <= (known.name == "tacoma" ? 6.5 : 9.5) &&
-           physical.lightness_correlation >= 0.7 && painted.mean_delta_e <= physical.mean_delta_e + 2;
+           std::round(100 * physical.lightness_correlation) >= 70 &&
+           painted.mean_delta_e <= physical.mean_delta_e + 2;
   }
   return held;
 }

@@ -66,16 +66,12 @@ void score_photo(const std::string& name, const Scene& scene, const Photo& photo
 MethodScores score_half(const Trial& trial, const std::string& half) {
   const Resources& resources = trial.resources;
   std::map<std::string, std::string> half_of = halves();
-  const auto is_wanted = [&](const std::string& name) {
-    return half_of[name] == half &&
-           (!trial.sample || name.starts_with("AKST03A") || name.starts_with("2_2021"));
-  };
   MethodScores scores;
   std::vector<KnownPhoto> photos = dated_photos(trial);
   std::ranges::copy(ordinary_photos(trial), std::back_inserter(photos));
   photos.push_back(engabreen(trial));
   for (KnownPhoto& known : photos) {
-    if (!is_wanted(known.name)) continue;
+    if (half_of[known.name] != half) continue;
     const Scene given = known.settings.erase("region").scene();
     const Photo photo = load_photo(given, read_whole_photo);
     PreparedSite site = open_site(given, resources);
@@ -83,7 +79,7 @@ MethodScores score_half(const Trial& trial, const std::string& half) {
                 scores);
   }
   for (const WebcamFrame& frame : webcam_frames(trial)) {
-    if (!is_wanted(frame.name)) continue;
+    if (half_of[frame.name] != half) continue;
     PreparedSite site = open_site(frame.scene, resources);
     score_photo(frame.name, frame.scene, load_photo(frame.scene), site, resources, scores);
   }

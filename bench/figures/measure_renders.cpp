@@ -182,7 +182,7 @@ bool measure_renders(const Trial& trial) {
       "{:>12}\n",
       "seed", "verdict", "cloud", "IoU", "snow", "share, %", "observed, m", "model, m");
   RenderErrors errors;
-  constexpr int first_seed = 1000;  // the reader was set up on seeds from 0
+  constexpr int first_seed = 2000;  // the reader and its uncertainties were set up on other seeds
   for (const Settings& settings : sites) {
     const Scene base = settings.scene();
     PreparedSite site = open_site(base, trial.resources);

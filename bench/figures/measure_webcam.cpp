@@ -39,9 +39,9 @@ std::pair<std::string, Image> spoilt_frame(const Photo& clear, const std::vector
 
 void print_frame(const std::string& name, const std::string& label, const Observation& found) {
   const SkylineCheck& skyline = found.reading.skyline;
-  fmt::print("{:<22} {:<17} {:<9} {:5.0f} {:6.0f} {:7.0f} {:5.1f} ± {:4.1f} {:8.0f}  {}\n", name, label,
-             found.verdict.name(), 100 * skyline.plain_share, 100 * skyline.veiled_share,
-             found.shading_support, 100 * found.snow.snow_share.value,
+  fmt::print("{:<22} {:<17} {:<9} {:5.0f} {:5.0f} {:6.0f} {:7.0f} {:5.1f} ± {:4.1f} {:8.0f}  {}\n", name,
+             label, found.verdict.name(), 100 * skyline.plain_share, 100 * skyline.rough_share,
+             100 * skyline.veiled_share, found.shading_support, 100 * found.snow.snow_share.value,
              100 * found.snow.snow_share.uncertainty, found.snow.snowline_m.value,
              found.verdict.confident() ? "" : found.verdict.reason.substr(0, 24));
 }
@@ -52,8 +52,8 @@ bool measure_webcam(const Trial& trial) {
   const Resources& resources = trial.resources;
   const std::vector<WebcamFrame> frames = webcam_frames(trial);
   PreparedSite site = open_site(frames.front().scene, resources);
-  fmt::print("{:<22} {:<17} {:<9} {:>5} {:>6} {:>7} {:>12} {:>8}\n", "frame", "label", "verdict", "plain",
-             "veiled", "shading", "snow, %", "snowline");
+  fmt::print("{:<22} {:<17} {:<9} {:>5} {:>5} {:>6} {:>7} {:>12} {:>8}\n", "frame", "label", "verdict",
+             "plain", "rough", "veiled", "shading", "snow, %", "snowline");
   std::map<std::string, std::array<int, 2>> counts;  // the confident ones, and all
   const auto count = [&](const std::string& label, bool counted) {
     counts[label][0] += counted ? 1 : 0;

@@ -21,7 +21,8 @@ double student_density(Triple miss, Triple variance, bool monochrome) {
          std::sqrt(monochrome ? variance.x : variance.x * variance.y * variance.z);
 }
 
-double likelihood(const PhotoLight& light, int guess, Triple seen, Triple expected, double light_variance) {
+double likelihood(const PhotoLight& light, int guess, Triple seen, Triple expected, double light_variance,
+                  Triple hue_error) {
   const ClassColour colour = colour_of(guess);
   const double signal = guess < as_water ? 1 - 1 / (1 + expected.y * expected.y) : 1;
   Triple miss = seen + compress(light.monochrome ? Triple(1, 1, 1) * expected.y : expected) * -1;
@@ -30,7 +31,8 @@ double likelihood(const PhotoLight& light, int guess, Triple seen, Triple expect
                       colour.greenness_spread);
   return student_density(
       miss,
-      blend({0.4, 0.15, 0.02}, spread * spread + Triple(0, 0.3 * light_variance, 0), signal) +
+      blend({0.4, 0.15, 0.02}, spread * spread + Triple(0, 0.3 * light_variance, 0) + hue_error * hue_error,
+            signal) +
           Triple(light_variance, 0.002, 0.0003),
       light.monochrome);
 }
@@ -45,8 +47,9 @@ ByClass priors(const Surveyed& pixel, bool cover_is_mapped) {
   const double steep = ramp(40, 58, pixel.slope_deg);
   const double off_ice = 1 - 0.95 * pixel.ice;
   return {0.3 * (1 - 0.8 * steep) * (1 - 0.8 * pixel.water),
-          0.15 * pixel.ice +
-              0.015 * ramp(35, 20, pixel.slope_deg) * (1 - 0.9 * ramp(5000, 9000, pixel.distance_m)),
+          0.15 * pixel.ice + 0.015 *
+                                 (1 - ramp(20, 35, pixel.slope_deg) * ramp(1000, 2500, pixel.distance_m)) *
+                                 (1 - 0.9 * ramp(5000, 9000, pixel.distance_m)),
           0.35 * (1 - 0.7 * pixel.ice),
           0.1 * off_ice * (1 - 0.8 * steep),
           std::lerp(0.1, double{pixel.tree}, cover_is_mapped ? 0.7 : 0.1) * off_ice,
@@ -86,6 +89,8 @@ ClassWeights weigh_classes(const Surveyed& pixel, double across, const std::vect
   const Triple error = airlight * (0.15 + 0.25 * even) + white * (0.01 * light.snow.y);
   const Triple excess = (Triple(pixel.colour) + airlight * -1) * inverse_of(error);
   const Triple seen = compress(excess);
+  const Triple slope = by_channel(excess, [](double value) { return std::hypot(value, 1); });
+  const Triple hue_error = opponents(inverse_of(slope)) * Triple(0, 0.8, 0.8);
   const double given = light.sun_is_known ? pixel.direct : 1;
   const std::array directs{given, 0.0, light.sun_is_known ? 0.6 + 0.3 * given : 0.5};
   const std::array chances = light.sun_is_known ? std::array{0.63, 0.02, 0.35} : std::array{0.45, 0.2, 0.35};
@@ -96,7 +101,7 @@ ClassWeights weigh_classes(const Surveyed& pixel, double across, const std::vect
         0.22 * ramp(0, 0.1, direct) * ramp(0.9, 0.2, direct) * (1 - light.shaded_snow.y / light.snow.y);
     const Triple expected = blend(light.shaded_snow, light.snow, direct) * transmittance * inverse_of(error) *
                             albedo_of(guess) * gain;
-    return likelihood(light, guess, seen, expected, 0.005 + doubt * doubt);
+    return likelihood(light, guess, seen, expected, 0.005 + doubt * doubt, hue_error);
   };
   const auto under_any_light = [&](int guess, double gain) {
     return chances[0] * under_light(0, guess, gain) + chances[1] * under_light(1, guess, gain) +
@@ -111,8 +116,7 @@ ClassWeights weigh_classes(const Surveyed& pixel, double across, const std::vect
   const Triple floored = Triple(pixel.colour) + white * 0.002;
   const Triple log_ratio = by_channel(floored * inverse_of(airlight + white * 0.002),
                                       [](double ratio) { return std::log(ratio); });
-  const Triple stretch =
-      by_channel(excess, [](double value) { return std::hypot(value, 1); }) * error * inverse_of(floored);
+  const Triple stretch = slope * error * inverse_of(floored);
   const double hazier = even *
                         student_density(opponents(log_ratio) + Triple(-0.35, -0.1, -0.02),
                                         {0.16, 0.06, 0.003}, light.monochrome) *

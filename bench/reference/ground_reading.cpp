@@ -105,6 +105,7 @@ class GroundReader {
         ramp(-7.8, -4.1, std::log(std::max(1e-5, roughness * roughness - in_.light.grain * in_.light.grain)));
     const double told = ramp(16000, 6000, pixel.distance_m) * std::min(1.0, bright_.at(x, y));
     chance[as_ice] *= std::exp(told * (5.5 * rough - 2));
+    chance[as_rock] *= std::exp(told * pixel.ice * std::min(0.0, 5.5 * rough - 2));
     chance[as_snow] *= std::exp(-told * rough);
     if (neighbours_.empty()) return as_shares(chance);
 
@@ -123,7 +124,7 @@ class GroundReader {
     std::ranges::transform(neighbours_, nearby.begin(),
                            [&](const BlockImage& sums) { return sums.at(x, y); });
     nearby = as_shares(nearby);
-    const double dark = nearby[as_rock] + nearby[as_meadow] + nearby[as_forest] + nearby[as_other];
+    const double dark = nearby[as_rock] + nearby[as_meadow] + nearby[as_forest];
     chance[as_ice] *=
         1 - 0.95 * ramp(0.05, 0.3, dark) * ramp(0.002, 0.02, chance[as_snow] / (chance[as_ice] + 1e-30));
     constexpr ByClass alone{0.3, 0.02, 0.3, 0.1, 0.1, 0.02, 0.02};

@@ -16,7 +16,7 @@ struct Sums {
   }
 };
 
-struct Blocks {
+struct PixelBlocks {
   int width;  ///< of the image
   int height;
   int columns = divide_up(width, block_px);
@@ -59,7 +59,7 @@ struct Blocks {
 /// The filter (1 2 1) / 4 both ways, with its taps `step` blocks apart.
 template <int count>
 struct BlockSmoother {
-  Blocks blocks;
+  PixelBlocks blocks;
   int step;
   View<const Sums<count>> sums;
   View<Sums<count>> smoothed;
@@ -78,8 +78,8 @@ struct BlockSmoother {
 };
 
 template <int count>
-Buffer<Sums<count>> smoothed(const Backend& backend, const Blocks& blocks, const Buffer<Sums<count>>& sums,
-                             int step = 1) {
+Buffer<Sums<count>> smoothed(const Backend& backend, const PixelBlocks& blocks,
+                             const Buffer<Sums<count>>& sums, int step = 1) {
   Buffer<Sums<count>> result(backend, sums.size());
   launch(backend, "smooth blocks", sums.size(), BlockSmoother<count>{blocks, step, sums, result});
   return result;

@@ -25,7 +25,7 @@ FIRN_KERNEL Real density_of(Real3 miss, Real3 variance, bool monochrome) {
 
 /// `expected` is in units of the error, and `seen` is compressed.
 FIRN_LARGE Real likelihood_of(const PhotoLight& light, int guess, const Real3& seen, const Real3& expected,
-                              const Real& light_variance) {
+                              const Real3& light_variance) {
   const ClassColour colour = colour_of(guess);
   const Real signal = guess < as_water ? square(expected.y) / (1 + square(expected.y)) : Real(1.0F);
   Real3 miss = seen - compressed(light.monochrome ? grey(expected.y) : expected);
@@ -33,12 +33,12 @@ FIRN_LARGE Real likelihood_of(const PhotoLight& light, int guess, const Real3& s
   if (guess == as_snow) miss.x = pick(miss.x > 0, miss.x * 0.6F, miss.x);
   return density_of(
       miss,
-      {mix(Real(0.4F), Real(firn::square(colour.albedo_spread)), signal) + light_variance,
+      {mix(Real(0.4F), Real(firn::square(colour.albedo_spread)), signal) + light_variance.x,
        mix(Real(0.15F),
-           firn::square(colour.blueness_spread) + firn::square(light.tint_spread) + 0.3F * light_variance,
+           firn::square(colour.blueness_spread) + firn::square(light.tint_spread) + light_variance.y,
            signal) +
            0.002F,
-       mix(Real(0.02F), Real(firn::square(colour.greenness_spread)), signal) + 0.0003F},
+       mix(Real(0.02F), firn::square(colour.greenness_spread) + light_variance.z, signal) + 0.0003F},
       light.monochrome);
 }
 
@@ -56,9 +56,10 @@ FIRN_KERNEL void apply_priors(const SurveyedOf<Real, Real3>& pixel, float mapped
   const Real steep = smoothstep(40, 58, pixel.slope_deg);
   const Real level = 1 - smoothstep(0.2F, 1.2F, pixel.slope_deg);
   const Real off_ice = 1 - 0.95F * pixel.ice;
-  // Ice that no map has is known by its texture, which only near ground shows.
-  const Real unmapped_ice = 0.015F * (1 - smoothstep(20, 35, pixel.slope_deg)) *
-                            (1 - 0.9F * smoothstep(5000, 9000, pixel.distance_m));
+  // Ice that no map has is known by its texture, which only near ground shows. Seracs are steep.
+  const Real unmapped_ice =
+      0.015F * (1 - smoothstep(20, 35, pixel.slope_deg) * smoothstep(1000, 2500, pixel.distance_m)) *
+      (1 - 0.9F * smoothstep(5000, 9000, pixel.distance_m));
   Real* of = weights.of;
   of[as_snow] = of[as_snow] * 0.3F * (1 - 0.8F * steep) * (1 - 0.8F * pixel.water);
   of[as_ice] = of[as_ice] * (0.15F * pixel.ice + unmapped_ice);
@@ -90,6 +91,10 @@ FIRN_KERNEL void run_lanes(const ClassWeigher& job, Items items) {
     const Real3 error = haze.airlight * mix(Real(0.15F), Real(0.4F), even) + grey(Real(0.01F * light.snow.y));
     const Real3 excess = (pixel.colour - haze.airlight) / error;
     const Real3 seen = compressed(excess);
+    const Real3 slope{root_of(square(excess.x) + 1), root_of(square(excess.y) + 1),
+                      root_of(square(excess.z) + 1)};
+    // An error in the haze moves the faint channels more than the strong ones, and so changes the hue.
+    const Real3 hue_error = opponents_of(Real3{1 / slope.x, 1 / slope.y, 1 / slope.z}) * 0.8F;
     Real dimmer = 0;
     Real brighter = 0;
     // The DEM's light; the shadow of a cloud or a crag; and sun that the DEM misses.
@@ -105,9 +110,10 @@ FIRN_KERNEL void run_lanes(const ClassWeigher& job, Items items) {
       const Real3 snow =
           mix(Real3(light.shaded_snow), Real3(light.snow), direct) * haze.transmittance / error;
       // The DEM's error of incidence matters most where the sun grazes.
-      const Real variance =
+      const Real grazing =
           0.005F + square(0.22F * smoothstep(0, 0.1F, direct) * smoothstep(0.9F, 0.2F, direct) *
                           (1 - light.shaded_snow.y / light.snow.y));
+      const Real3 variance{grazing, 0.3F * grazing + square(hue_error.y), square(hue_error.z)};
       FIRN_UNROLL
       for (int guess = 0; guess < guesses; ++guess) {
         if (guess < as_water || kind == 2)
@@ -121,8 +127,6 @@ FIRN_KERNEL void run_lanes(const ClassWeigher& job, Items items) {
     }
     weights.if_snow_is_dimmer = dimmer / weights.of[as_snow];
     weights.if_snow_is_brighter = brighter / weights.of[as_snow];
-    const Real3 slope{root_of(square(excess.x) + 1), root_of(square(excess.y) + 1),
-                      root_of(square(excess.z) + 1)};
     const Real hazier =
         even * more_haze_likelihood(pixel.colour, haze.airlight,
                                     slope * error / (pixel.colour + grey(Real(0.002F))), light.monochrome);

@@ -15,7 +15,7 @@ enum TextureSum : std::uint8_t { bright_pixels, log_roughness, cloud_pixels };
 enum EdgeSum : std::uint8_t { pale_pixels, fine_edges, broad_edges };
 
 struct WeighedImage {
-  Blocks blocks;
+  PixelBlocks blocks;
   View<const Surveyed> surveyed;
   View<const ColumnRows> columns;
   View<const Weights> weights;
@@ -123,7 +123,8 @@ struct Judge {
     const float rough = smoothstep(-7.8F, -4.1F, log_of(larger(1e-5F, squared)));  // from 0.02 to 0.13
     const float told = (1 - smoothstep(6000, 16000, pixel.distance_m)) * saturate(texture.of[bright_pixels]);
     chance.of[as_ice] *= exp_of(told * (5.5F * rough - 2));
-    chance.of[as_snow] *= exp_of(-1.0F * told * rough);
+    chance.of[as_rock] *= exp_of(told * pixel.ice * smaller(0.0F, 5.5F * rough - 2));
+    chance.of[as_snow] *= exp_of(-told * rough);
 
     if (neighbours.size() > 0) {
       const Vec3 share = shares_at(pixel.height_m);
@@ -135,9 +136,7 @@ struct Judge {
       const Sums<guesses> nearby = picture.blocks.read(neighbours, x, y);
       const float per_pixel = 1 / total_of(nearby.of);
       // Bright patches among dark ground are snow, however rough their edges make them.
-      const float dark =
-          (nearby.of[as_rock] + nearby.of[as_meadow] + nearby.of[as_forest] + nearby.of[as_other]) *
-          per_pixel;
+      const float dark = (nearby.of[as_rock] + nearby.of[as_meadow] + nearby.of[as_forest]) * per_pixel;
       chance.of[as_ice] *=
           1 - 0.95F * smoothstep(0.05F, 0.3F, dark) *
                   smoothstep(0.002F, 0.02F, chance.of[as_snow] / (chance.of[as_ice] + 1e-30F));
@@ -197,7 +196,7 @@ struct Reader {
 
   /// Snow ends at sharp edges, and cloud at soft ones or at cloud that hides the skyline.
   [[nodiscard]] FIRN_KERNEL bool looks_like_cloud(int x, int y, float lit_snow) const {
-    const Blocks& blocks = judge.picture.blocks;
+    const PixelBlocks& blocks = judge.picture.blocks;
     const Sums<3> edge = blocks.read(edges, x, y);
     return blocks.read(judge.textures, x, y).of[cloud_pixels] > 0.12F * block_px * block_px ||
            (edge.of[fine_edges] < 1.4F * edge.of[broad_edges] &&
@@ -269,7 +268,8 @@ struct EdgeAdder {
 };
 
 /// Ever wider means with ever less weight, so that the inside of a patch is ruled by its nearest edges.
-Buffer<Sums<3>> spread_inward(const Backend& backend, const Blocks& blocks, const Buffer<Sums<3>>& edges) {
+Buffer<Sums<3>> spread_inward(const Backend& backend, const PixelBlocks& blocks,
+                              const Buffer<Sums<3>>& edges) {
   Buffer<Sums<3>> sums = smoothed(backend, blocks, edges);
   Buffer<Sums<3>> wider = sums;
   float weight = 1;
@@ -295,7 +295,7 @@ Buffer<Weights> weigh_classes(const Backend& backend, const ReadingInputs& in) {
 
 Buffer<PixelReading> read_ground(const Backend& backend, const ReadingInputs& in) {
   constexpr int rounds = 2;
-  const Blocks blocks{in.width, in.height};
+  const PixelBlocks blocks{in.width, in.height};
   const Buffer<Weights> weights = weigh_classes(backend, in);
   const WeighedImage picture{blocks, in.surveyed, in.columns, weights};
   Buffer<Sums<3>> textures(backend, blocks.size());

@@ -83,7 +83,7 @@ FIRN_SHARED constexpr ClassColour colour_of(int guess) {
     case as_snow:
       return {1, 0.2F, 0, 0.12F, 0, 0.04F};
     case as_ice:
-      return {0.5F, 0.36F, 0.18F, 0.2F, 0.02F, 0.05F};
+      return {0.5F, 0.4F, 0.25F, 0.3F, 0.05F, 0.09F};
     case as_rock:
       return {0.18F, 0.65F, -0.3F, 0.35F, -0.01F, 0.07F};
     case as_meadow:

@@ -9,7 +9,7 @@ struct Darkest {
 };
 
 struct Surveyor {
-  Blocks blocks;
+  PixelBlocks blocks;
   CameraModel camera;
   Vec3 sun;
   float sky_blue;
@@ -66,7 +66,7 @@ struct Surveyor {
 };
 
 struct NeighbourhoodMarker {
-  Blocks blocks;
+  PixelBlocks blocks;
   View<const Sums<1>> too_dark;
   View<const Darkest> darkest;
   View<Surveyed> surveyed;
@@ -94,7 +94,7 @@ struct NeighbourhoodMarker {
 
 Buffer<Surveyed> survey_ground(const Backend& backend, const SurveyInputs& in) {
   const CameraModel& camera = in.gbuffer.camera;
-  const Blocks blocks{camera.width, camera.height};
+  const PixelBlocks blocks{camera.width, camera.height};
   Buffer<Surveyed> surveyed(backend, camera.pixels());
   Buffer<Sums<1>> too_dark(backend, blocks.size());
   Buffer<Darkest> darkest(backend, blocks.size());

@@ -25,13 +25,12 @@ Settings completed_settings(const Job& job, const Photo& photo) {
     job.report.note(
         fmt::format("the fit beside this scene is {}; check its overlay before you trust these figures",
                     fit["verdict"].dump()));
-  double error_deg = 0;
-  for (const char* angle : {"/sigma/heading", "/sigma/pitch"}) {
-    if (const Json::json_pointer key(angle); fit.contains(key) && fit[key].is_number())
-      error_deg = std::max(error_deg, fit[key].get<double>());
+  if (fit.contains("rms_px") && fit["rms_px"].is_number() && fit.value("width", 0) > 0 &&
+      !settings.has("camera_error")) {
+    settings.add("camera_error",
+                 fmt::format("{:.4f}", std::min(10.0, fit.value("rms_px", 0.0) * fit.value("hfov", 0.0) /
+                                                          fit.value("width", 1))));
   }
-  if (error_deg > 0 && !settings.has("camera_error"))
-    settings.add("camera_error", fmt::format("{:.4f}", std::min(error_deg, 10.0)));
   if (!settings.has("time") && photo.exif.time) settings.add("time", format_time(*photo.exif.time));
   return settings;
 }
@@ -45,7 +44,7 @@ Outcome run_measure(const Job& job) {
   const Photo photo = resources.report.timed("load", [&] { return load_photo(job.scene, read_whole_photo); });
   const Settings settings = completed_settings(job, photo);
   const Scene scene = settings.scene();
-  const std::string& label_file = scene.measure.labels;
+  const std::string& label_file = scene.landform.check;
   const std::vector<SurfaceClass> labels =
       label_file.empty() ? std::vector<SurfaceClass>() : read_labels(label_file, photo, scene.fit.photo);
   PreparedSite site = open_site(scene, resources);
@@ -91,7 +90,8 @@ Command measure_command() {
               "  firn measure fit/scene.toml --photo later.jpg --time 2021-03-01T12:00+01:00 --zones "
               "basins.gpkg\n"
               "  firn snow measured/scene.toml --observed measured/snow.tif\n",
-          .run = run_measure};
+          .run = run_measure,
+          .extra_keys = {"check"}};
 }
 
 }  // namespace firn::cli

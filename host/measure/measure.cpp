@@ -52,8 +52,12 @@ Measurement measure_photo(PreparedSite& site, const Photo& photo, const View& vi
   Observation observation =
       observe_snow(site.land(), site.grids(), photo, view.pose, seen, options, backend, report);
   Winter winter = site.winter(start.winter);
-  if (std::isfinite(observation.treeline_m.value))
-    winter = {site.grids_with_treeline(observation.treeline_m.value), winter.model, winter.snow};
+  std::optional<double> treeline_m;
+  if (const Figure seen_m = observation.treeline_m;
+      std::abs(seen_m.value - site.grids().cover_model.treeline_m) > seen_m.uncertainty) {
+    treeline_m = seen_m.value;
+    winter = {site.grids_with_treeline(seen_m.value), winter.model, winter.snow};
+  }
   const PhotoModel model{seen,         observation.reading.pixels, site.land(), winter,
                          start.season, start.picture.detail,       backend};
   const CalibrationStart prior{start.radiometry, snowline_m, sun_of_photo(start.sun, seen, report),
@@ -79,7 +83,8 @@ Measurement measure_photo(PreparedSite& site, const Photo& photo, const View& vi
           render,
           seen.boxes,
           seen.monochrome,
-          photo.colour_profile};
+          photo.colour_profile,
+          treeline_m};
 }
 
 }  // namespace firn

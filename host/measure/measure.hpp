@@ -20,6 +20,7 @@ struct Measurement {
   std::vector<BoxPixels> boxes;
   bool monochrome = false;
   std::string colour_profile;
+  std::optional<double> treeline_m;  ///< the photo's, if it contradicts the scene's
 };
 
 /// `view` is the photo's camera, at the photo's size.

@@ -133,8 +133,14 @@ Rgb without_haze(const LightSample& sample, const LightAndHaze& found) {
   return lighter(sample.colour - haze.airlight, grey(1e-4F)) / haze.transmittance;
 }
 
+struct BrightSlopes {
+  Rgb colour;
+  float off_ice;  ///< the brightness of the sunlit ones that no glacier covers
+};
+
 /// The brightest of the farther slopes, without their haze and as if level. Level ground may be water.
-Rgb brightest_slopes(const std::vector<LightSample>& samples, const LightAndHaze& found, float shade_share) {
+BrightSlopes brightest_slopes(const std::vector<LightSample>& samples, const LightAndHaze& found,
+                              float shade_share) {
   const PhotoLight& light = found.light;
   const float least_m = std::min(1500.0F, quantile_by(samples, 0.5F, [](const LightSample& sample) {
                                    return sample.pixel->distance_m;
@@ -148,7 +154,24 @@ Rgb brightest_slopes(const std::vector<LightSample>& samples, const LightAndHaze
     const float lit = light.sun_is_known ? mix(larger(0.8F, sample.pixel->direct), 1.0F, shade_share) : 1;
     sample.colour = without_haze(sample, found) * (1 / lit);
   }
-  return mean_between(slopes, 0.96F, 0.995F).colour;
+  const Rgb common = mean_between(slopes, 0.96F, 0.995F).colour;
+  // Where snow is rare, the common bright ground is rock: a few patches are much brighter, and less warm.
+  const Rgb rare = mean_between(slopes, 0.996F, 0.999F).colour;
+  const Rgb brightest = mix(common, rare,
+                            smoothstep(1.7F, 2.2F, mean_of(rare) / mean_of(common)) *
+                                smoothstep(0.05F, 0.15F, std::log(rare.z / rare.x * common.x / common.z)));
+  std::erase_if(slopes, [](const LightSample& sample) {
+    return sample.pixel->ice > 0.05F || sample.pixel->direct < 0.8F;
+  });
+  return {brightest, slopes.size() < 50 ? 0 : mean_of(mean_between(slopes, 0.96F, 0.995F).colour)};
+}
+
+/// On a sunny day, glaciers that are little brighter than the sky, above rock that shows no snow, are bare
+/// ice.
+float least_snow_by_rock(const BrightSlopes& slopes, float least_snow_by_sky, float shade_share) {
+  const float glaciers = mean_of(slopes.colour);
+  return std::min(2 * glaciers, 5 * slopes.off_ice) * smoothstep(0.6F, 0.5F, slopes.off_ice / glaciers) *
+         smoothstep(1.8F, 1.5F, glaciers / least_snow_by_sky) * smoothstep(0.4F, 0.25F, shade_share);
 }
 
 /// Snow in shade is about as bright as the sky, and blue. The bright ground in the DEM's shadows corrects
@@ -254,7 +277,8 @@ LightAndHaze estimate_light(std::span<const Surveyed> pixels, int width, const S
   light.tint_spread = 0.1F + 0.3F * dusk;
 
   found.haze = tabulate_haze(darkest_ground(samples, light), light, sky, shade_share);
-  const Rgb brightest = brightest_slopes(samples, found, shade_share);
+  const BrightSlopes slopes = brightest_slopes(samples, found, shade_share);
+  const Rgb brightest = slopes.colour;
   const float least_snow =
       sky.is_seen ? std::max(mean_of(sky.horizon) * (1.4F - 0.65F * shade_share), 0.9F * sky.bright) *
                         (1 - 0.85F * dusk)
@@ -264,7 +288,8 @@ LightAndHaze estimate_light(std::span<const Surveyed> pixels, int width, const S
   const float greenness =
       clamped(std::log(brightest.y / std::sqrt(brightest.x * brightest.z)), -0.04F, 0.04F);
   light.snow = tint_of(mix(0.7F * dusk, blueness, trust), trust * greenness) *
-               std::max({0.92F * mean_of(brightest), least_snow, 0.01F});
+               std::max({0.92F * mean_of(brightest), least_snow,
+                         least_snow_by_rock(slopes, least_snow, shade_share), 0.01F});
   light.shaded_snow = shaded_snow(samples, found, sky, shade_share);
   return found;
 }

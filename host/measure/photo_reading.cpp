@@ -17,15 +17,41 @@ Plane<Rgb> usable_colours(const PhotoView& seen) {
   return colours;
 }
 
+/// Above the DEM's edge there may be ground that it lacks. It is masked, from the first pixel that is too
+/// dark or warm for sky.
+void mask_ground_beyond_dem(const CameraModel& camera, const Plane<float>& distance_m, const Terrain& terrain,
+                            Plane<Rgb>& colours) {
+  const std::shared_ptr<const float> heights_m = terrain.height_m.on_host();
+  const auto goes_on = [&](int x, int y) {
+    const Vec3 ray = unit(camera.ray(camera.centre_of(y * camera.width + x)));
+    return std::ranges::any_of(terrain.grids, [&](const Grid& grid) {
+      const Vec2 cells = grid.to_cells(
+          horizontal(camera.position_m + ray * (1.02F * distance_m.nearest(x, y) + 3 * grid.cell_m)));
+      return grid.inset(cells) >= 0 &&
+             is_known(heights_m.get()[grid.index(floor_to_int(cells.x), floor_to_int(cells.y))]);
+    });
+  };
+  for (int x = 0; x < colours.width; ++x) {
+    int top = 0;
+    while (top < colours.height && distance_m.nearest(x, top) == infinity) ++top;
+    if (top < colours.height && is_known(distance_m.nearest(x, top)) && goes_on(x, top)) continue;
+    const auto is_like_sky = [](Rgb colour) { return !(colour.z < std::max(0.08F, 0.7F * colour.x)); };
+    int y = 0;
+    while (y < top && is_like_sky(colours.at(x, y))) ++y;
+    for (; y < top; ++y) colours.at(x, y) = grey(unknown);
+  }
+}
+
 }  // namespace
 
 PhotoReading read_surfaces(const Photo& photo, const PhotoView& seen, const SnowGrids& grids,
                            std::optional<SunPosition> sun, bool cover_is_mapped, const Backend& backend,
                            Report& report) {
   const CastView& cast = seen.cast;
-  const Plane<Rgb> colours = usable_colours(seen);
+  Plane<Rgb> colours = usable_colours(seen);
   Plane<float> distance_m(colours.width, colours.height);
   distance_m.values = cast.distance_m.read();
+  mask_ground_beyond_dem(cast.camera, distance_m, grids.terrain, colours);
   const SkylineCheck skyline = check_skyline(colours, distance_m);
   const PhotoSky sky = describe_sky(colours, distance_m, skyline);
 

@@ -6,11 +6,12 @@ namespace firn {
 namespace {
 
 // When a photo fixes the snowline. These were set by trial.
-constexpr double alike_mcc = 0.01;           // snowlines that score within this of the best are as good
+constexpr double alike_mcc = 0.03;           // snowlines that score within this of the best are as good
 constexpr double alike_wrong_share = 0.005;  // the same, by the share of pixels that contradict them
 constexpr double least_class_share = 0.005;  // of snow, and of bare ground
 constexpr double least_mcc = 0.15;
-constexpr double most_uncertainty_m = 250;
+constexpr double least_uncertainty_m = 35;
+constexpr double most_uncertainty_m = 300;
 
 Vec2 ground_seen_m(const CameraModel& camera, int pixel, float distance_m) {
   return horizontal(camera.position_m + unit(camera.ray(camera.centre_of(pixel))) * distance_m);
@@ -58,7 +59,7 @@ PhotoSnowline fit_photo_snowline(const PhotoModel& model, double assumed_m) {
   for (std::size_t step = 0; step < fit.curve.scores.size(); ++step) {
     if (fit.curve.scores[step].mcc() >= best.mcc() - alike_mcc) alike_m.push_back(fit.curve.heights_m[step]);
   }
-  fit.uncertainty_m = (alike_m.back() - alike_m.front()) / 2 + 5;
+  fit.uncertainty_m = (alike_m.back() - alike_m.front()) / 2 + least_uncertainty_m;
   const bool shows_both =
       std::abs(best.seen_share() - 0.5) < 0.5 - least_class_share && best.mcc() > least_mcc;
   fit.determined = shows_both && fit.uncertainty_m <= most_uncertainty_m;

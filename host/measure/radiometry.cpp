@@ -246,7 +246,8 @@ RadiometryFit fit_from_start(const RadiometryProblem& problem, Evaluation now, E
 
 Appearance as_read(Appearance look, SurfaceClass seen) {
   const float snow = seen == SurfaceClass::snow ? 1 : 0;
-  if (std::abs(look.snow - snow) > 0.5F) look.snow = snow;
+  // Snow that was taken for ice would brighten the ice.
+  if (seen != SurfaceClass::ice && std::abs(look.snow - snow) > 0.5F) look.snow = snow;
   const bool mapped_as_ice = look.share(Material::ice) > 0.5F;
   if (seen != SurfaceClass::snow && mapped_as_ice != (seen == SurfaceClass::ice)) {
     std::ranges::fill(look.ground, 0);

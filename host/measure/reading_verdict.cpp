@@ -13,6 +13,7 @@ constexpr float least_checked_share = 0.25F;  // of the columns, for the skyline
 constexpr float sure_plain_share = 0.6F;
 constexpr float fair_plain_share = 0.3F;  // which will do if the shading agrees
 constexpr float hopeless_plain_share = 0.12F;
+constexpr float least_rough_share = 0.7F;
 constexpr float least_support = 10;  // of shading
 constexpr float least_support_alone = 20;
 constexpr float least_sharpness = 1.25F;
@@ -20,7 +21,7 @@ constexpr float fog_veiled_share = 0.4F;
 constexpr float most_veiled_share = 0.2F;
 constexpr double most_cloud_share = 0.25;
 constexpr int fewest_read_pixels = 300;
-constexpr double most_share_uncertainty = 0.15;
+constexpr double most_share_uncertainty = 0.17;
 
 /// The squared slopes of the ground's green over 2 pixels, divided by those over 6. It is 3 at a sharp edge
 /// and 1 on a ramp.
@@ -77,9 +78,12 @@ Verdict judge_reading(const PhotoReading& reading, float shading_support, const 
   if (sharpness_of(reading) < least_sharpness)
     return {failed, "the photo is blurred, or shows only fog; use a sharper one"};
   if (has_skyline && skyline.veiled_share > fog_veiled_share)
-    return {failed, fmt::format("fog or cloud hides {:.0f}% of the skyline; use a clearer photo",
+    return {failed, fmt::format("there is only sky, fog or cloud along {:.0f}% of the skyline; use a clearer "
+                                "photo, or fit this one if the camera has moved",
                                 100 * skyline.veiled_share)};
-  if (has_skyline ? skyline.plain_share < (shading_agrees ? hopeless_plain_share : 1.2F * fair_plain_share)
+  const bool is_roughly_right = has_skyline && skyline.rough_share > least_rough_share;
+  if (has_skyline ? !is_roughly_right && skyline.plain_share <
+                                             (shading_agrees ? hopeless_plain_share : 1.2F * fair_plain_share)
                   : !shading_agrees)
     return {failed, "the camera does not seem to be this photo's: " + agreement + "; fit the photo again"};
   const auto read = std::ranges::count_if(
@@ -98,7 +102,7 @@ Verdict judge_reading(const PhotoReading& reading, float shading_support, const 
                                    100 * cloud_share, 100 * skyline.veiled_share)};
   }
   if (has_skyline && skyline.plain_share < (shading_agrees ? fair_plain_share : sure_plain_share))
-    return {ambiguous, "the camera may have moved, or something hides the view: only " + agreement +
+    return {ambiguous, "the camera or the DEM may be off, or something hides the view: only " + agreement +
                            "; check the fit's overlay"};
   if (figures.snow_share.uncertainty > most_share_uncertainty) {
     return {ambiguous, fmt::format("snow is not distinct from pale rock, ice or haze, so its share is known "

@@ -70,6 +70,22 @@ void find_sky(const Plane<Rgb>& colours, const Plane<float>& distance_m, Skyline
   }
 }
 
+/// Whether an even sky gives way to something else within twice the margin. It needs no sharp or single edge.
+bool ends_nearby(const Plane<Rgb>& colours, int x, int row, int margin) {
+  const auto lightness = [&](int y) {
+    const Rgb colour = colours.nearest(x, y) + grey(0.003F);
+    return Rgb{std::cbrt(colour.x), std::cbrt(colour.y), std::cbrt(colour.z)} * 116;
+  };
+  const Rgb sky = lightness(row - 2 * margin);
+  float above = 0;
+  float below = 0;
+  for (int step = 1; step <= 2 * margin; ++step) {
+    above += size_of_step(lightness(row - 2 * margin - step) - sky);
+    below += size_of_step(lightness(row + step) - sky);
+  }
+  return below > 3 * above + static_cast<float>(8 * margin);
+}
+
 /// Cloud goes on down from a hidden skyline while the pixels are like those above it. A narrow gap in the
 /// skyline admits only a shallow cloud.
 void follow_cloud(const Plane<Rgb>& colours, const std::vector<float>& hidden, SkylineCheck& check) {
@@ -143,7 +159,7 @@ SkylineCheck check_skyline(const Plane<Rgb>& colours, const Plane<float>& distan
         best_of([&](int offset) { return score(offset) + 0.3F * own_step(offset) / largest; }).second;
     hidden[x] = smoothstep(faintest_clarity + 0.2F, faintest_clarity, seen);
     check.plain_share += seen > plain_clarity ? each : 0;
-    check.seen_share += seen > faintest_clarity ? each : 0;
+    check.rough_share += ends_nearby(colours, x, check.columns[x].terrain, margin) ? each : 0;
   }
   follow_cloud(colours, hidden, check);
   for (const int x : checked) {

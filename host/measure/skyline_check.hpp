@@ -12,9 +12,10 @@ struct SkylineCheck {
   int margin_px = 0;        ///< within which the photo's skyline is sought
   float misfit_px = 0;      ///< the usual gap between the two
   float checked_share = 0;  ///< of the columns
-  /// Of those, the shares that have a plain edge, any edge, and smooth cloud in place of one.
+  /// Of those, the shares that have a plain edge, an end of the sky anywhere near it, and smooth cloud in
+  /// place of one.
   float plain_share = 0;
-  float seen_share = 0;
+  float rough_share = 0;
   float veiled_share = 0;
 };
 

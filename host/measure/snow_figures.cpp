@@ -10,11 +10,11 @@ namespace {
 // These were set by trial, and `firn-figures measure-renders` checks them.
 constexpr double errors_to_bound = 1.65;  // standard deviations that hold nine cases in ten
 constexpr double least_share_error = 0.005;
-constexpr double share_error_of_patches = 0.04;  // where half is snow, from pixels that are partly snow
+constexpr double share_error_of_patches = 0.085;  // where half is snow, from pixels that are partly snow
 constexpr double least_telling_share = 0.015;
 constexpr double least_parting_mcc = 0.25;
-constexpr double alike_parting_mcc = 0.01;
-constexpr double least_height_error_m = 15;
+constexpr double alike_parting_mcc = 0.04;
+constexpr double least_height_error_m = 100;
 constexpr double most_height_error_m = 300;
 /// Trees hide snow, so a forest that shows none is weak evidence.
 constexpr double forest_weight = 0.1;

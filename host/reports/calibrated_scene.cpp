@@ -49,8 +49,7 @@ Settings calibrated_scene(const Settings& given, const Measurement& measurement)
   Settings settings = given.without_run().erase("check").erase("measure.undetermined");
   for (const std::string& key : undetermined(calibration)) settings.add("measure.undetermined", key);
   if (measurement.observation.verdict.level == Verdict::Level::failed) return settings;
-  if (const double treeline_m = measurement.observation.treeline_m.value; std::isfinite(treeline_m))
-    settings.add("treeline", fmt::format("{}", treeline_m));
+  if (measurement.treeline_m) settings.add("treeline", fmt::format("{}", *measurement.treeline_m));
   for (const CalibratedSetting& setting : calibrated_settings(calibration))
     settings.add(setting.key, fmt::format("{}", fmt::join(setting.values, ",")));
   if (calibration.sun_is_fitted)

@@ -62,6 +62,7 @@ Json describe_observation(const Observation& observation) {
     return skyline.checked_share > 0 ? Json(rounded(share, 2)) : Json();
   };
   json["agreement"] = {{"skyline_plain", of_skyline(skyline.plain_share)},
+                       {"skyline_rough", of_skyline(skyline.rough_share)},
                        {"skyline_veiled", of_skyline(skyline.veiled_share)},
                        {"shading", number_or_null(observation.shading_support, 1)}};
   for (const char* table : {"zones", "by_height", "by_aspect"}) json[table] = Json::array();

@@ -68,7 +68,7 @@ std::string plot_svg(const std::vector<Series>& series, const std::string& x_lab
          label(x.from_px, 18, "start", y_label);
   for (double key_px = y.to_px; const Series& line : series) {
     if (line.points.empty()) continue;
-    std::string path = fmt::format("M{} {}h20M", x.to_px + 12, key_px += 20);
+    std::string path = line.name.empty() ? "M" : fmt::format("M{} {}h20M", x.to_px + 12, key_px += 20);
     for (const Vec2 point : line.points) path += fmt::format("{:.1f} {:.1f} ", x.px(point.x), y.px(point.y));
     svg +=
         fmt::format(

@@ -6,7 +6,9 @@ namespace firn {
 void add_landform_options(OptionTable& table, LandformSettings& settings) {
   TileOptions& land = settings.tile;
   table.begin_group("Landform");
-  table.path("check", "DEM", "test whether this DEM looks like natural ground, and make nothing",
+  table.path("check", "FILE",
+             "for landform, a DEM to test for natural form; for measure, labelled boxes or a mask to score "
+             "the classes against",
              settings.check);
   table.begin_group(recipe_group);
   table.number("tile.size_m", "M", "the length of the tile's side", land.size_m, {10, 50'000});

@@ -330,10 +330,9 @@ void add_measure(OptionTable& table, MeasureSettings& measure) {
            [&](Text text) { measure.boxes.push_back(parse_box(text, measure.boxes.size())); })
       .repeatable = true;
   table.path("zones", "FILE", "polygons that each get their own figures", measure.zones);
-  table.path("check", "FILE", "labelled boxes or a mask, against which the classes are scored",
-             measure.labels);
   table.number("camera_error", "DEG",
-               "one standard deviation of the camera's aim (that of the fit beside the scene)",
+               "one standard deviation of the camera's aim (the misfit of the control points of the fit "
+               "beside the scene)",
                measure.camera_error_deg, {0, 10});
   table
       .add("measure.undetermined", "KEY",

@@ -75,7 +75,7 @@ inline constexpr double most_picture_pixels = 128e6;
 struct MeasureSettings {
   std::vector<NamedBox> boxes;
   std::string zones;
-  std::string labels;
+
   std::optional<double> camera_error_deg;
 };
 
