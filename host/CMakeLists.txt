@@ -37,7 +37,8 @@ firn_add_layer(photo host/photo USES io LIBRARIES Eigen3::Eigen PkgConfig::photo
 firn_add_layer(view host/view USES snow)
 
 # Jobs
-firn_add_layer(render host/render USES view photo)
+firn_add_layer(maps host/maps USES view photo)
+firn_add_layer(render host/render USES maps)
 firn_add_layer(fit host/fit USES view photo solver LIBRARIES Eigen3::Eigen)
 firn_add_layer(measure host/measure USES view photo solver)
 firn_add_layer(landform host/landform USES render LIBRARIES Eigen3::Eigen)

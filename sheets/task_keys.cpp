@@ -51,7 +51,7 @@ Digest TaskKeys::of(const Settings& settings) {
       if (option.kind == Option::Kind::path) digest.add_text(digest_of(option, text));
       digest.add_text(option.kind == Option::Kind::path ? Path(text).filename().string() : text);
       // A name stands for whatever position configs/ now gives it.
-      if (option.is_place) digest.add_text(format_position(parse_place(text).position));
+      if (option.is_place) digest.add_text(format_position(parse_place(text, content.crs()).position));
     }
   }
   return digest;

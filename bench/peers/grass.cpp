@@ -1,13 +1,10 @@
 // GRASS runs as its own programs, on a grid laid on the central meridian of a UTM zone at 47° N.
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 
 #include "bench/peers/peers.hpp"
+#include "bench/peers/scratch_folder.hpp"
 #include "bench/reference/geometry.hpp"
 #include "bench/suite/pipeline.hpp"
 #include "bench/suite/timing.hpp"
@@ -20,39 +17,12 @@ constexpr double latitude_deg = 47;
 constexpr double northing_m = 5'205'164;
 constexpr int directions = 8;
 
-/// Runs a shell script in a folder. Returns whether it succeeded.
-bool run_script(const std::string& folder, const std::string& script, std::size_t& peak_bytes) {
-  std::array<std::string, 4> words{"sh", "-ec", "cd \"$0\"; exec >log 2>&1\n" + script, folder};
-  const std::array<char*, 5> arguments{words[0].data(), words[1].data(), words[2].data(), words[3].data(),
-                                       nullptr};
-  pid_t child = 0;
-  int status = -1;
-  if (posix_spawnp(&child, "sh", nullptr, nullptr, arguments.data(), environ) == 0)
-    waitpid(child, &status, 0);
-  std::ifstream(folder + "/peak") >> peak_bytes;
-  peak_bytes *= 1024;
-  return status == 0;
-}
-
 /// A location in a folder of its own.
 class Grass {
  public:
-  explicit Grass(const Grid& grid)
-      : grid_(grid), folder_(std::filesystem::temp_directory_path() / "firn-grass-XXXXXX") {
-    if (mkdtemp(folder_.data()) == nullptr)
-      throw std::runtime_error("cannot make a folder for GRASS; check TMPDIR");
-  }
-  ~Grass() {
-    std::error_code ignored;
-    std::filesystem::remove_all(folder_, ignored);
-  }
-  Grass(const Grass&) = delete;
-  Grass& operator=(const Grass&) = delete;
+  explicit Grass(const Grid& grid) : grid_(grid) {}
 
-  [[nodiscard]] bool is_installed() const {
-    std::size_t unused = 0;
-    return run_script(folder_, "command -v grass && test -x /usr/bin/time", unused);
-  }
+  [[nodiscard]] bool is_installed() const { return scratch_.has("grass"); }
 
   void import(const std::string& name, const Values& values) {
     std::ofstream file(folder_ + "/" + name, std::ios::binary);
@@ -69,20 +39,12 @@ class Grass {
   /// Only `timed` counts as the peer's work. Returns the maps one after another.
   Values run(const std::string& timed, const std::string& after, const std::vector<std::string>& maps,
              Peer& peer) const {
-    std::string job = imports_.str() + "/usr/bin/time -o cost -f '%e %M' " + timed +
-                      "\ncut -d ' ' -f 2 cost >peak\n" + after + "\n";
+    std::string job = imports_.str() + ScratchFolder::timer + timed + "\n" + after + "\n";
     for (const std::string& map : maps)
       job += "r.out.bin -f bytes=4 null=nan input=" + map + " output=" + map + ".out\n";
     std::ofstream(folder_ + "/job") << job;
-    bool succeeded = false;
-    const double seconds = median_seconds(1, [&] {
-      succeeded =
-          run_script(folder_, "HOME=$PWD grass --tmp-location EPSG:32610 --exec sh -e job", peer.peak_bytes);
-    });
-    if (!succeeded)
-      throw std::runtime_error("GRASS failed:\n" +
-                               (std::ostringstream() << std::ifstream(folder_ + "/log").rdbuf()).str());
-    std::ifstream(folder_ + "/cost") >> peer.seconds;
+    const double seconds =
+        median_seconds(1, [&] { scratch_.run("grass --tmp-location EPSG:32610 --exec sh -e job", peer); });
     peer.setup_s = seconds - peer.seconds;
     Values all;
     for (const std::string& map : maps) {
@@ -99,7 +61,8 @@ class Grass {
   [[nodiscard]] std::streamsize row_bytes() const { return std::streamsize{sizeof(float)} * grid_.columns; }
 
   Grid grid_;
-  std::string folder_;
+  ScratchFolder scratch_;
+  std::string folder_ = scratch_.path();
   std::ostringstream imports_;
 };
 

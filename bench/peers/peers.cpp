@@ -1,7 +1,5 @@
 #include "bench/peers/peers.hpp"
 
-#include "firn/errors.hpp"
-
 namespace firn::bench {
 
 std::vector<Case> peer_cases(const Backend& backend, const Workload& workload) {
@@ -9,8 +7,6 @@ std::vector<Case> peer_cases(const Backend& backend, const Workload& workload) {
   if (const auto embree =
           embree_case(backend, {make_terrain(backend, workload.grids), workload.ring_outer_m}, workload.pose))
     cases.insert(cases.begin(), *embree);
-  if (cases.empty())
-    throw InputError("there are no peers; install grass-core, or libembree-dev and build again");
   return cases;
 }
 

@@ -14,7 +14,7 @@ std::optional<Case> embree_case(const Backend& backend, const RingedTerrain& gro
 /// r.horizon in eight directions, and r.sun for each hour of one day. Empty if GRASS is not on the PATH.
 std::vector<Case> grass_cases(const Backend& backend, const Raster& heights_m);
 
-/// All that are installed. Refuses if none is.
+/// All that are installed.
 std::vector<Case> peer_cases(const Backend& backend, const Workload& workload);
 
 }  // namespace firn::bench

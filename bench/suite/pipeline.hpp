@@ -67,6 +67,7 @@ inline Values plain_shading(const Pipeline& p, const Values& gbuffer, double bru
 
 void add_air_cases(const Shared& p, std::vector<Case>& cases);
 void add_paint_cases(const Shared& p, std::vector<Case>& cases);
+void add_map_cases(const Shared& p, std::vector<Case>& cases);
 void add_measure_cases(const Shared& p, std::vector<Case>& cases);
 void add_reading_cases(const Shared& p, std::vector<Case>& cases);
 void add_snow_cases(const Shared& p, std::vector<Case>& cases);

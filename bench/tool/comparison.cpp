@@ -17,6 +17,12 @@ class Runner {
   Runner(Backend backend, const Workload& workload, bool peers) : backend_(std::move(backend)) {
     backend_.meter = std::make_shared<Meter>();
     cases_ = peers ? peer_cases(backend_, workload) : make_cases(backend_, workload);
+    if (!peers) return;
+    if (backend_.target == Target::cpu)
+      std::ranges::copy(file_peer_cases(backend_, workload.grids.front()), std::back_inserter(cases_));
+    if (cases_.empty())
+      throw InputError(
+          "there are no peers; install grass-core or gdal-bin, or libembree-dev and build again");
   }
 
   [[nodiscard]] const Backend& backend() const { return backend_; }

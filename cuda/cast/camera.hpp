@@ -65,6 +65,11 @@ struct CameraModel {
     return {static_cast<float>(pixel - row * width) + 0.5F, static_cast<float>(row) + 0.5F};
   }
 
+  [[nodiscard]] FIRN_SHARED bool holds(Vec2 at_px) const {
+    return at_px.x >= 0 && at_px.y >= 0 && at_px.x <= static_cast<float>(width) &&
+           at_px.y <= static_cast<float>(height);
+  }
+
   [[nodiscard]] FIRN_SHARED bool is_pinhole() const {
     return projection == Projection::perspective && !distorts && tallness == 1;
   }

@@ -20,12 +20,32 @@ Grain grain_for(const Backend& backend, const CameraModel& camera) {
   return {128, clamped(camera.height / 256, 1, 4), clamped(camera.pixels() / enough_threads, 1, 16)};
 }
 
+struct PointCaster {
+  StripCaster caster;
+  View<const Vec2> at_px;
+
+  FIRN_KERNEL void operator()(int item) const {
+    caster.distance_m[item] = unknown;
+    if (!caster.camera.holds(at_px[item])) return;
+    const Ray ray = caster.aim(at_px[item]);
+    float range_m = caster.starts_m[2 * (caster.rises.holding(ray.rise) * caster.turns.count + ray.wedge)];
+    int ring = 0;
+    caster.distance_m[item] = caster.follow(ray, range_m, ring);
+  }
+};
+
 /// Collects the four launches of each shot, and keeps their tables until they have run.
 class Casts {
  public:
   explicit Casts(const Backend& backend) : backend_(backend), upload_(backend) {}
 
-  void add(const RingedTerrain& ground, const CameraModel& camera, Buffer<float> distance_m) {
+  void add(const RingedTerrain& ground, const CameraModel& camera, const Buffer<float>& distance_m) {
+    const StripCaster caster = prepare(ground, camera, distance_m);
+    strip_casters_.add(camera.width * divide_up(camera.height, caster.rows_per_strip), caster);
+  }
+
+  /// Adds only the launches that fill the caster's tables.
+  StripCaster prepare(const RingedTerrain& ground, const CameraModel& camera, Buffer<float> distance_m) {
     const Grain grain = grain_for(backend_, camera);
     const Fan fan = plan_fan(ground, camera, grain.fewest_wedges);
     const std::size_t bound_count = 2 * fan.wedges.size() * fan.segments.size();
@@ -45,9 +65,9 @@ class Casts {
     start_finders_.add(
         2 * own.wedges.size() * divide_up(fan.rises.count, grain.bins_per_run),
         {bounds, own.segments, own.wedges.size(), fan.rises, grain.bins_per_run, own.starts_m});
-    strip_casters_.add(camera.width * divide_up(camera.height, grain.rows_per_strip),
-                       {camera, height_m, own.rings, own.segments, bounds, own.starts_m, fan.ahead, fan.turns,
-                        fan.rises, ground.near_m, drop, grain.rows_per_strip, distance_m});
+    return {camera,    height_m,  own.rings, own.segments,  bounds, own.starts_m,
+            fan.ahead, fan.turns, fan.rises, ground.near_m, drop,   grain.rows_per_strip,
+            distance_m};
   }
 
   void run() {
@@ -85,6 +105,16 @@ Buffer<float> cast_shots(const Backend& backend, const std::vector<Shot>& shots)
     first += shot.camera.pixels();
   }
   casts.run();
+  return distance_m;
+}
+
+Buffer<float> cast_points(const Backend& backend, const RingedTerrain& ground, const CameraModel& camera,
+                          const Buffer<Vec2>& at_px) {
+  const Buffer<float> distance_m(backend, at_px.size());
+  Casts casts(backend);
+  const StripCaster caster = casts.prepare(ground, camera, distance_m);
+  casts.run();
+  launch(backend, "cast points", at_px.size(), PointCaster{caster, at_px});
   return distance_m;
 }
 

@@ -10,6 +10,10 @@ namespace firn {
 /// have met ground that no grid holds: it arrives under the edge of known ground, or sinks below sea level.
 FIRN_STAGE(cast_distances, Buffer<float>(const Backend&, const RingedTerrain&, const CameraModel&));
 
+/// The same through any points of the image. It is unknown for a point outside the image.
+FIRN_STAGE(cast_points, Buffer<float>(const Backend&, const RingedTerrain&, const CameraModel&,
+                                      const Buffer<Vec2>& at_px));
+
 /// A camera, and the ground that it looks at.
 struct Shot {
   const RingedTerrain* ground;

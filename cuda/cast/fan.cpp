@@ -31,13 +31,7 @@ float rise_at(float elevation_rad) {
   return rise_of(std::sin(elevation_rad), std::abs(std::cos(elevation_rad)));
 }
 
-Vec2 direction_of(float turn, Vec2 ahead) {
-  turn = std::remainder(turn, 4.0F);
-  const float forward = 1 - std::abs(turn);
-  const float rightward = std::copysign(1 - std::abs(forward), turn);
-  const Vec2 direction = ahead * forward + Vec2{ahead.y, -ahead.x} * rightward;
-  return direction * (1 / length(direction));
-}
+Vec2 direction_of(float turn, Vec2 ahead) { return direction_of_turn(std::remainder(turn, 4.0F), ahead); }
 
 void plan_segments(float near_m, Fan& fan) {
   float inner_m = near_m;

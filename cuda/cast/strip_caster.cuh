@@ -44,7 +44,11 @@ struct StripCaster {
   View<float> distance_m;
 
   [[nodiscard]] FIRN_KERNEL Ray aim(int column, int row) const {
-    const Vec3 direction = camera.ray({static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F});
+    return aim({static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F});
+  }
+
+  [[nodiscard]] FIRN_KERNEL Ray aim(Vec2 at_px) const {
+    const Vec3 direction = camera.ray(at_px);
     const float x = copysignf(larger(Ray::least_step, fabsf(direction.x)), direction.x);
     const float y = copysignf(larger(Ray::least_step, fabsf(direction.y)), direction.y);
     const float level = sqrtf(x * x + y * y);

@@ -84,6 +84,7 @@ FIRN_SHARED Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
 FIRN_SHARED Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
 FIRN_SHARED Vec2 operator*(Vec2 a, float scale) { return {a.x * scale, a.y * scale}; }
 FIRN_SHARED float dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
+FIRN_SHARED float cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 FIRN_SHARED float length(Vec2 a) { return sqrtf(dot(a, a)); }
 
 /// The unit vector at a bearing clockwise from +y.

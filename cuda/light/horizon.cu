@@ -72,6 +72,22 @@ int bearings_at_once(const Backend& backend, const Grid& grid, int bearings) {
   return divide_up(bearings, launches);
 }
 
+/// Calls `visit` with the number and the sweep of each bearing in turn.
+template <class Visit>
+void sweep_each(const Backend& backend, const Terrain& terrain, int level,
+                std::span<const float> bearings_rad, const Visit& visit) {
+  const Grid& grid = terrain.grids[level];
+  const auto bearings = static_cast<int>(bearings_rad.size());
+  const int at_once = bearings_at_once(backend, grid, bearings);
+  std::vector<SweepMemory> memories;
+  while (std::ssize(memories) < at_once) memories.emplace_back(backend, grid);
+  for (int bearing = 0; bearing < bearings;) {
+    const auto next_rad = bearings_rad.subspan(bearing, smaller(at_once, bearings - bearing));
+    for (const SweptHorizon& horizon : sweep_horizons(backend, terrain, level, next_rad, memories))
+      visit(bearing++, horizon);
+  }
+}
+
 struct HorizonGatherer {
   Ground ground;
   SweptHorizon horizon;
@@ -129,6 +145,17 @@ Buffer<float> horizon_tangents(const Backend& backend, const Terrain& terrain, f
   return tangents;
 }
 
+void visit_horizons(const Backend& backend, const Terrain& terrain, const std::vector<float>& bearings_rad,
+                    const std::function<void(int, const Buffer<float>&)>& visit) {
+  const Grid& grid = terrain.grids.front();
+  Buffer<float> tangents(backend, grid.size());
+  sweep_each(backend, terrain, 0, bearings_rad, [&](int bearing, const SweptHorizon& horizon) {
+    launch(backend, "gather horizons", grid.size(),
+           HorizonGatherer{{grid, terrain.height_m}, horizon, tangents});
+    visit(bearing, tangents);
+  });
+}
+
 SkyExposure expose_to_sky(const Backend& backend, const Terrain& terrain, const std::vector<SunSample>& suns,
                           int bearings) {
   std::vector<SunSample> spring_suns = suns;
@@ -148,17 +175,11 @@ SkyExposure expose_to_sky(const Backend& backend, const Terrain& terrain, const 
     const Grid& grid = terrain.grids[level];
     Buffer<Vec2> gradients(backend, grid.size());
     launch(backend, "gradients", grid.size(), GradientFinder{{grid, terrain.height_m}, gradients});
-    const int at_once = bearings_at_once(backend, grid, bearings);
-    std::vector<SweepMemory> memories;
-    while (std::ssize(memories) < at_once) memories.emplace_back(backend, grid);
-    for (int bearing = 0; bearing < bearings;) {
-      const auto next_rad = std::span(bearings_rad).subspan(bearing, smaller(at_once, bearings - bearing));
-      for (const SweptHorizon& horizon : sweep_horizons(backend, terrain, level, next_rad, memories)) {
-        launch(backend, "add exposure", grid.size(),
-               ExposureAdder{horizon, gradients, suns_above, bearing++ * elevation_bins, bearing_share,
-                             exposure.insolation, exposure.spring_insolation, exposure.sky_view});
-      }
-    }
+    sweep_each(backend, terrain, level, bearings_rad, [&](int bearing, const SweptHorizon& horizon) {
+      launch(backend, "add exposure", grid.size(),
+             ExposureAdder{horizon, gradients, suns_above, bearing * elevation_bins, bearing_share,
+                           exposure.insolation, exposure.spring_insolation, exposure.sky_view});
+    });
   }
   return exposure;
 }

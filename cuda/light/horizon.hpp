@@ -13,6 +13,11 @@ inline constexpr float horizon_reach_m = 100'000;
 /// A field of the tangent of the horizon's elevation towards a bearing, on the curved earth.
 FIRN_STAGE(horizon_tangents, Buffer<float>(const Backend&, const Terrain&, float bearing_rad));
 
+/// Calls `visit` with the number of each bearing in turn, and with that field on the finest grid alone. The
+/// field lasts only for the call.
+FIRN_STAGE(visit_horizons, void(const Backend&, const Terrain&, const std::vector<float>& bearings_rad,
+                                const std::function<void(int, const Buffer<float>&)>& visit));
+
 /// One position of the sun, and its share of a season's direct light.
 struct SunSample {
   float bearing_rad;

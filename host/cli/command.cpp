@@ -9,9 +9,10 @@ namespace firn::cli {
 
 Cache Job::cache() const { return cache_for(scene.run); }
 
-// Fetch does not foresee the grids of a page or a landform.
+// Fetch does not foresee the grids of a page, a landform or these maps.
 std::string Job::fetch_line() const {
-  if (command == "viewer" || command == "landform") return "the same command without --offline";
+  if (std::ranges::count(std::array{"viewer", "landform", "rectify", "locate", "terrain"}, command) > 0)
+    return "the same command without --offline";
   const std::vector<std::string> groups = fetch_command().groups;
   Settings kept = flags.only([&](const Option& option) {
     if (option.group == run_group) return option.key == "cache_dir";
@@ -26,6 +27,17 @@ Resources Job::resources() const {
   RunOptions run = scene.run;
   if (run.threads == 0) run.threads = ranks.threads();
   return open_resources(run, report, ranks.local_rank());
+}
+
+Json Job::fit_beside() const {
+  const Path camera = file.parent_path() / "camera.json";
+  Json fit = file.empty() || !exists(camera) ? Json() : Json::parse(read_file(camera), nullptr, false);
+  // A fit writes its scene whatever its verdict.
+  if (fit.contains("verdict") && fit["verdict"] != "confident")
+    report.note(
+        fmt::format("the fit beside this scene is {}; check its overlay before you trust these figures",
+                    fit["verdict"].dump()));
+  return fit;
 }
 
 Path Job::out(const std::string& fallback) const {

@@ -26,6 +26,8 @@ struct Job {
   [[nodiscard]] Cache cache() const;
   /// The job again, as firn fetch takes it.
   [[nodiscard]] std::string fetch_line() const;
+  /// The camera.json beside the scene, or null. A fit that is not confident is noted.
+  [[nodiscard]] Json fit_beside() const;
   /// --out, or else `fallback`.
   [[nodiscard]] Path out(const std::string& fallback) const;
   [[nodiscard]] OutputGuard guard() const { return {file, settings}; }
@@ -58,6 +60,9 @@ Command snow_command();
 Command fit_command();
 Command possearch_command();
 Command measure_command();
+Command rectify_command();
+Command locate_command();
+Command terrain_command();
 Command sheet_command();
 Command landform_command();
 Command viewer_command();

@@ -10,21 +10,10 @@
 namespace firn::cli {
 namespace {
 
-/// The camera.json beside the scene, or null.
-Json fit_beside(const Job& job) {
-  const Path camera = job.file.parent_path() / "camera.json";
-  return job.file.empty() || !exists(camera) ? Json() : Json::parse(read_file(camera), nullptr, false);
-}
-
 /// The job's settings, with what the fit and the photo add to them.
 Settings completed_settings(const Job& job, const Photo& photo) {
   Settings settings = job.settings;
-  const Json fit = fit_beside(job);
-  // A fit writes its scene whatever its verdict.
-  if (fit.contains("verdict") && fit["verdict"] != "confident")
-    job.report.note(
-        fmt::format("the fit beside this scene is {}; check its overlay before you trust these figures",
-                    fit["verdict"].dump()));
+  const Json fit = job.fit_beside();
   if (fit.contains("rms_px") && fit["rms_px"].is_number() && fit.value("width", 0) > 0 &&
       !settings.has("camera_error")) {
     settings.add("camera_error",

@@ -16,9 +16,9 @@ namespace {
 using Words = std::vector<std::string>;
 
 std::vector<Command> all_commands() {
-  return {render_command(),  snow_command(),  fit_command(),      possearch_command(),
-          measure_command(), sheet_command(), landform_command(), viewer_command(),
-          fetch_command(),   prune_command(), info_command()};
+  return {render_command(),  snow_command(),   fit_command(),     possearch_command(), measure_command(),
+          rectify_command(), locate_command(), terrain_command(), sheet_command(),     landform_command(),
+          viewer_command(),  fetch_command(),  prune_command(),   info_command()};
 }
 
 std::string overview() {

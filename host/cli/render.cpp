@@ -7,6 +7,7 @@
 #include "host/render/pair.hpp"
 #include "host/reports/describe.hpp"
 #include "host/settings/render_scene.hpp"
+#include "host/view/gbuffer_bands.hpp"
 
 namespace firn::cli {
 namespace {
@@ -56,7 +57,7 @@ Outcome run_render(const Job& job) {
   PreparedSite site = open_site(scene, resources);
   Rendering result = render_scene(scene, site, resources);
   return resources.report.timed("write", [&] {
-    const Tags tags = job.settings.tags(site.land().credits());
+    Tags tags = job.settings.tags(site.land().credits());
     Outcome outcome{{{"backend", resources.backend.name()},
                      {"threads", resources.backend.threads},
                      {"out", out.string()}}};
@@ -75,7 +76,14 @@ Outcome run_render(const Job& job) {
       outcome.json[key] = path;
       outcome.text += fmt::format("wrote {}\n", path);
     };
-    if (!scene.picture.gbuffer.empty()) write_extra("gbuffer", scene.picture.gbuffer, result.gbuffer);
+    if (!scene.picture.gbuffer.empty()) {
+      const MapProjection map(site.land().frame(), map_crs(site.land(), scene.map.area.crs));
+      for (NamedBand& band : map_bands(CameraModel(result.view.pose), result.gbuffer.front().values, map))
+        result.gbuffer.push_back(std::move(band));
+      tags["CRS"] = crs_name(map.crs());
+      write_extra("gbuffer", scene.picture.gbuffer, result.gbuffer);
+      tags.erase("CRS");
+    }
     if (!scene.picture.linear.empty())
       write_extra("linear", scene.picture.linear, radiance_bands(result.radiance));
     outcome.json.update(describe_rendering(result));
@@ -90,7 +98,7 @@ Command render_command() {
       .name = "render",
       .operands = "[SCENE.toml]",
       .summary = "Make a picture of a snowy peak.",
-      .groups = {"Terrain", "Camera", "Lens", "Season", "Light", "Picture", "Photo", run_group},
+      .groups = {"Terrain", "Camera", "Lens", "Season", "Light", "Picture", "Drape", "Photo", run_group},
       .examples =
           "  firn render --dem demo --out demo.png\n"
           "  firn render --dem rainier.tif --dem puget.tif --glaciers glaciers.shp --at kerry-park --look-at "
@@ -98,6 +106,7 @@ Command render_command() {
           "      --time 2020-08-20T19:30-07:00 --out rainier.png\n"
           "  firn render measure/scene.toml --style paint --size 320x214 --scale 3 --pair photo.jpg\n"
           "  firn render scene.toml --style depth --gbuffer bands.tif --out depth.png\n"
+          "  firn render scene.toml --drape snow.tif --drape-band depth_m --overlay glaciers.shp\n"
           "  firn render --dem alps.tif --at 46.7959,10.7828 --panorama --out panorama.jpg\n",
       .run = run_render,
       .unused_keys = {"photo"}};

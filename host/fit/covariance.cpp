@@ -6,6 +6,7 @@
 
 #include "cuda/cast/cast.hpp"
 #include "host/io/statistics.hpp"
+#include "host/view/nudged_pose.hpp"
 
 namespace firn {
 namespace {
@@ -13,43 +14,10 @@ namespace {
 using Parameter = CameraCovariance::Parameter;
 constexpr int position_parameters = 3;
 
-Pose nudged(Pose pose, int parameter, double amount, double north_deg) {
-  const auto along = [&](double bearing_deg) {
-    return direction_at(static_cast<float>(radians(bearing_deg + north_deg)), 0);
-  };
-  const std::array<Vec3, position_parameters> axes{along(90), along(0), Vec3{0, 0, 1}};
-  const std::array numbers{&pose.heading_deg, &pose.pitch_deg, &pose.roll_deg, &pose.hfov_deg, &pose.k1};
-  if (parameter < position_parameters) {
-    pose.position_m = pose.position_m + axes.at(parameter) * static_cast<float>(amount);
-  } else if (parameter <= Parameter::k1) {
-    *numbers.at(parameter - position_parameters) += amount;
-  } else if (parameter == Parameter::tilt) {
-    pose.lens.tilt_deg += amount;
-  } else {
-    (parameter == Parameter::cx ? pose.centre_shift_px.x : pose.centre_shift_px.y) +=
-        static_cast<float>(amount);
-  }
-  pose.k1 = std::max(pose.k1, lowest_k1(pose));
-  return pose;
-}
-
-/// The change of each error with each parameter, over steps that move the image by a few thousandths.
+/// The change of each error with each parameter.
 Eigen::MatrixXd slopes_of(const Pose& pose, const std::vector<int>& parameters, const Observations& seen,
                           double north_deg) {
-  constexpr double share = 0.002;
-  constexpr double step_m = 2;
-  const double turn_deg = share * pose.hfov_deg;
-  const std::array<double, Parameter::count> steps{step_m,
-                                                   step_m,
-                                                   step_m,
-                                                   turn_deg,
-                                                   turn_deg,
-                                                   degrees(share),
-                                                   turn_deg,
-                                                   share / std::pow(half_span(pose), 2),
-                                                   share * pose.width,
-                                                   share * pose.width,
-                                                   turn_deg};
+  const std::array steps = nudge_steps(pose);
   Eigen::MatrixXd slopes(std::ssize(seen.errors_px(pose)), std::ssize(parameters));
   for (int column = 0; const int parameter : parameters) {
     const double step = steps.at(parameter);

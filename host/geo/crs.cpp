@@ -25,6 +25,19 @@ OGRSpatialReference parse_crs(const std::string& text) {
   return crs;
 }
 
+std::string crs_text(const OGRSpatialReference& crs) {
+  char* written = nullptr;
+  const std::array<const char*, 2> options{"FORMAT=WKT2", nullptr};
+  crs.exportToWkt(&written, options.data());
+  const std::unique_ptr<char, decltype(&VSIFree)> owned(written, VSIFree);
+  return owned.get();
+}
+
+std::string crs_name(const OGRSpatialReference& crs) {
+  const char* code = crs.GetAuthorityCode(nullptr);
+  return code != nullptr ? fmt::format("{}:{}", crs.GetAuthorityName(nullptr), code) : crs.GetName();
+}
+
 OGRSpatialReference crs_or_fallback(const OGRSpatialReference* own, const std::string& fallback,
                                     const std::string& name) {
   const bool has_own = own != nullptr && is_on_earth(*own);

@@ -13,6 +13,11 @@ using Transform = std::shared_ptr<OGRCoordinateTransformation>;
 OGRSpatialReference wgs84();
 OGRSpatialReference parse_crs(const std::string& text);
 
+/// As WKT.
+std::string crs_text(const OGRSpatialReference& crs);
+/// As people know it: its code, or else its title.
+std::string crs_name(const OGRSpatialReference& crs);
+
 /// A file's own horizontal CRS, or `fallback` (the user's `fallback_crs`) if it has none. `name` is for
 /// errors.
 OGRSpatialReference crs_or_fallback(const OGRSpatialReference* own, const std::string& fallback,

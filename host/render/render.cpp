@@ -1,5 +1,6 @@
 #include "host/render/render.hpp"
 
+#include "host/render/maps_in_view.hpp"
 #include "host/view/gbuffer_bands.hpp"
 
 namespace firn {
@@ -35,7 +36,7 @@ Rendering render_view(PreparedSite& site, const View& view, const RenderOptions&
   }
 
   Shaded shaded = shade_view(cast, result.sight, lighting, picture, backend, report);
-  result.image = std::move(shaded.image);
+  result.image = with_maps(std::move(shaded.image), land, cast, lighting, picture, backend, report);
   result.radiance = std::move(shaded.radiance);
   if (picture.keeps_gbuffer)
     result.gbuffer = named_bands(fill_view(cast, lighting, backend, report), view.north_deg);

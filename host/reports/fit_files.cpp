@@ -20,23 +20,26 @@ Json describe_lens(const LensModel& lens) {
           {"tilt", rounded(lens.tilt_deg, 4)}};
 }
 
+/// camera.json has a position in degrees, where a covariance has metres.
+double unit_of(int parameter, LatLon place) {
+  const double deg_per_m = degrees(1.0 / earth_radius_m);
+  return parameter == CameraCovariance::east    ? deg_per_m / std::cos(radians(place.lat_deg))
+         : parameter == CameraCovariance::north ? deg_per_m
+                                                : 1;
+}
+
 /// In the units of camera.json's own members.
 Json describe_errors(const std::optional<CameraCovariance>& covariance, LatLon place) {
   if (!covariance) return {{"sigma", nullptr}, {"covariance", nullptr}};
   constexpr std::array names{"lon",  "lat", "altitude", "heading", "pitch", "roll",
                              "hfov", "k1",  "cx",       "cy",      "tilt"};
-  const double deg_per_m = degrees(1.0 / earth_radius_m);
-  const auto unit_of = [&](int parameter) {
-    return parameter == CameraCovariance::east    ? deg_per_m / std::cos(radians(place.lat_deg))
-           : parameter == CameraCovariance::north ? deg_per_m
-                                                  : 1;
-  };
   Json sigma;
   Json matrix;
   for (int row = 0; row < CameraCovariance::count; ++row) {
-    sigma[names.at(row)] = covariance->sigma(row) * unit_of(row);
+    sigma[names.at(row)] = covariance->sigma(row) * unit_of(row, place);
     for (int column = 0; column < CameraCovariance::count; ++column)
-      matrix[row].push_back(covariance->matrix.at(row).at(column) * unit_of(row) * unit_of(column));
+      matrix[row].push_back(covariance->matrix.at(row).at(column) * unit_of(row, place) *
+                            unit_of(column, place));
   }
   sigma["east_m"] = covariance->sigma(CameraCovariance::east);
   sigma["north_m"] = covariance->sigma(CameraCovariance::north);
@@ -44,6 +47,26 @@ Json describe_errors(const std::optional<CameraCovariance>& covariance, LatLon p
 }
 
 }  // namespace
+
+std::optional<CameraCovariance> covariance_in(const Json& camera) {
+  const Json matrix =
+      camera.value("covariance", Json()).is_object() ? camera["covariance"].value("matrix", Json()) : Json();
+  const auto is_full = [](const Json& line) {
+    return line.is_array() && line.size() == CameraCovariance::count;
+  };
+  if (!is_full(matrix) || !std::all_of(matrix.begin(), matrix.end(), is_full)) return std::nullopt;
+  const LatLon place{camera.value("lat", 0.0), 0};
+  CameraCovariance covariance;
+  for (int row = 0; row < CameraCovariance::count; ++row) {
+    for (int column = 0; column < CameraCovariance::count; ++column) {
+      // JSON has no infinity, and writes it as null.
+      const Json& value = matrix[row][column];
+      covariance.matrix.at(row).at(column) =
+          value.is_number() ? value.get<double>() / (unit_of(row, place) * unit_of(column, place)) : infinity;
+    }
+  }
+  return covariance;
+}
 
 Json describe_candidate(const Candidate& candidate, const Landscape& land) {
   const Pose& pose = candidate.pose;

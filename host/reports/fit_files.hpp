@@ -18,4 +18,7 @@ Json describe_fit(const Fit& fit, const Landscape& land, const Evidence& evidenc
 Settings fitted_settings(const Settings& given, const Scene& scene, const Fit& fit, const Landscape& land,
                          const Region& region);
 
+/// From what `describe_fit` gave; none if that has no covariance.
+std::optional<CameraCovariance> covariance_in(const Json& camera);
+
 }  // namespace firn

@@ -55,6 +55,7 @@ bool written_by_firn(const Path& file) {
     if (extension == ".gltf") return holds(file, R"("generator": "firn")");
     if (extension == ".txt") return holds(file, export_mark);
     if (file.filename() == "fits.csv") return holds(file, "photo,verdict,lat,lon,altitude,heading,");
+    if (file.filename() == "located.csv") return holds(file, ",status,message");
     if (extension == ".csv") return is_own_picture(folder / "snow.png");
   } catch (const InputError&) {
     return false;

@@ -12,7 +12,7 @@ namespace {
 constexpr int side_px = 800;
 
 /// Between the frame and a north-up picture centred on the tag.
-struct MapProjection {
+struct MapWindow {
   Vec2 tag_m;
   Vec2 north;
   float metres_per_px;
@@ -29,7 +29,7 @@ struct MapProjection {
   }
 };
 
-Image shaded_scores(const Raster& scores, const Landscape& land, const MapProjection& map, Interval shown) {
+Image shaded_scores(const Raster& scores, const Landscape& land, const MapWindow& map, Interval shown) {
   const float step_m = 2 * map.metres_per_px;
   const Raster heights_m =
       land.heights_m(grid_over(Box::around(map.tag_m, 0.75F * side_px * map.metres_per_px), step_m));
@@ -58,9 +58,9 @@ Image shaded_scores(const Raster& scores, const Landscape& land, const MapProjec
 Image draw_score_map(const Located& located, const Landscape& land) {
   constexpr Pixel white{255, 255, 255};
   const Grid& grid = located.scores.grid;
-  const MapProjection map{located.tag_m,
-                          bearing_vector(static_cast<float>(radians(land.frame().north_deg(located.tag_m)))),
-                          1.12F * grid.cell_m * static_cast<float>(grid.columns) / side_px};
+  const MapWindow map{located.tag_m,
+                      bearing_vector(static_cast<float>(radians(land.frame().north_deg(located.tag_m)))),
+                      1.12F * grid.cell_m * static_cast<float>(grid.columns) / side_px};
   const Interval shown{quantile(located.scores.values, 0.1F), quantile(located.scores.values, 1)};
   Canvas canvas(shaded_scores(located.scores, land, map, shown));
   const Vec2 tag_px = map.to_picture(located.tag_m);

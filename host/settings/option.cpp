@@ -94,7 +94,9 @@ void OptionTable::paths(Text key, Text help, std::vector<std::string>& field) {
 }
 
 void OptionTable::place(Text key, Text help, std::optional<Place>& field) {
-  add(key, "LAT,LON[,ALT]", help, [&field](Text text) { field = parse_place(text); }).is_place = true;
+  add(key, "LAT,LON[,ALT]", help, [&field, crs = crs_](Text text) {
+    field = parse_place(text, crs != nullptr ? *crs : "");
+  }).is_place = true;
 }
 
 void OptionTable::pair(Text key, Text form, Text help, Vec2& field, Interval allowed) {

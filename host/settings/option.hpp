@@ -43,6 +43,9 @@ class OptionTable {
  public:
   using Reader = std::function<void(const std::string&)>;
 
+  /// Places may be in `crs`, as it is when they are read.
+  explicit OptionTable(const std::string* crs = nullptr) : crs_(crs) {}
+
   void begin_group(const std::string& name) { group_ = name; }
   Option& add(const std::string& key, const std::string& form, const std::string& help, Reader read,
               Option::Kind kind = Option::Kind::text);
@@ -78,10 +81,12 @@ class OptionTable {
   [[nodiscard]] std::vector<Option> options() && { return std::move(options_); }
 
  private:
+  const std::string* crs_;
   std::string group_;
   std::vector<Option> options_;
 };
 
+void add_map_options(OptionTable& table, Scene& scene);
 void add_model_options(OptionTable& table, Scene& scene);
 void add_landform_options(OptionTable& table, LandformSettings& settings);
 

@@ -34,18 +34,6 @@ Interval parse_hfov(Text text) {
   return hfov_deg;
 }
 
-GeoBox parse_bbox(Text text) {
-  const std::vector<double> sides = parse_numbers(text, "W,S,E,N");
-  const GeoBox box{sides[0], sides[1], sides[2], sides[3]};
-  const double span_deg = box.east - box.west + (box.west > box.east ? 360 : 0);
-  if (std::max(std::abs(box.west), std::abs(box.east)) > 180 || box.south < -90 || box.north > 90 ||
-      box.south >= box.north || span_deg == 0 || span_deg > 90) {
-    throw InputError(
-        "give degrees as W,S,E,N: longitude first, with west before east and south before north");
-  }
-  return box;
-}
-
 Region parse_region(Text text) {
   const std::vector<double> sides = parse_numbers(text, "X0,Y0,X1,Y1");
   const Region region{sides[0], sides[1], sides[2], sides[3]};
@@ -127,6 +115,14 @@ void add_terrain(OptionTable& table, Scene& scene) {
       terrain.dems);
   table.add("dem_crs", "EPSG:N", "the coordinate system of every input file that has none",
             [&](Text text) { terrain.fallback_crs = text; });
+  // It is read before the places that it serves.
+  table.add("crs", "EPSG:N",
+            "a map's coordinate system, in which any place may be given as X,Y[,Z]; maps and located points "
+            "are written in it (the finest DEM's)",
+            [&](Text text) {
+              parse_crs(text);
+              scene.map.area.crs = scene.picture.overlay_crs = text;
+            });
   table.add("z_unit", "UNIT", "the unit of the DEMs' heights, in place of their own: m, ft or us-ft",
             [&](Text text) { terrain.z_unit = text; });
   table
@@ -281,14 +277,6 @@ void add_picture(OptionTable& table, Scene& scene) {
              scene.picture.linear);
   table.path("gbuffer", "FILE.tif", "also write what each pixel sees, as named float bands",
              scene.picture.gbuffer);
-  table.begin_group("Map");
-  table.add("bbox", "W,S,E,N", "the area to map, in degrees (the finest DEM)",
-            [&](Text text) { scene.map.area.bounds = parse_bbox(text); });
-  table.number("cell", "M", "the size of the map's cells (the finest DEM's)", scene.map.area.cell_m,
-               {0.05, 10'000});
-  table.path("observed", "FILE",
-             "a map of observed snow to fit the snowline to: 0 is bare, 100 or 1 snow, and over 100 unknown",
-             scene.map.observed);
 }
 
 void add_fit(OptionTable& table, FitSettings& fit) {
@@ -305,7 +293,8 @@ void add_fit(OptionTable& table, FitSettings& fit) {
            [&](Text text) { fit.points.push_back(text); })
       .repeatable = true;
   table.path("points", "FILE.csv", "a table of control points", fit.points_file);
-  table.add("points_crs", "EPSG:N", "the coordinate system of that table's x and y (the finest DEM's)",
+  table.add("points_crs", "EPSG:N",
+            "the coordinate system of that table's x and y (that of --crs, else the finest DEM's)",
             [&](Text text) { fit.points_crs = text; });
   table.number("snap", "M", "move the camera to the highest ground within this distance", fit.snap_m,
                {0, 20'000});
@@ -377,12 +366,13 @@ void add_sheet(OptionTable& table, Scene& scene) {
 }  // namespace
 
 std::vector<Option> options_of(Scene& scene) {
-  OptionTable table;
+  OptionTable table(&scene.map.area.crs);
   add_terrain(table, scene);
   add_camera(table, scene.view);
   add_lens(table, scene.view);
   add_light(table, scene);
   add_picture(table, scene);
+  add_map_options(table, scene);
   add_fit(table, scene.fit);
   add_measure(table, scene.measure);
   add_sheet(table, scene);

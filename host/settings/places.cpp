@@ -66,6 +66,11 @@ std::vector<Place> viewpoints_of(const std::optional<Place>& summit) {
   return places;
 }
 
+Place parse_place(std::string_view text, const std::string& crs) {
+  const std::optional<Position> on_map = parse_map_coordinates(text, crs);
+  return on_map ? Place{*on_map} : parse_place(text);
+}
+
 Place parse_place(std::string_view text) {
   const std::vector<std::string> parts = split(text, ",");
   const std::string name = as_name(parts.front());

@@ -1,8 +1,8 @@
 // Finds the rows of control points in each program's file.
 #pragma once
 
+#include "host/io/point_columns.hpp"
 #include "host/io/table_text.hpp"
-#include "host/settings/point_columns.hpp"
 
 namespace firn {
 

@@ -18,7 +18,7 @@ using Fields = std::vector<std::string>;
 
 constexpr double largest_coordinate = 1e8;
 
-ControlPoint parse_point(const std::string& text) {
+ControlPoint parse_point(const std::string& text, const std::string& crs) {
   const bool semicolons = text.find(';') != std::string::npos;
   Fields parts = split(semicolons ? replaced(text, ",", ".") : text, semicolons ? ";" : ",");
   if (parts.size() < 3)
@@ -28,7 +28,7 @@ ControlPoint parse_point(const std::string& text) {
   };
   const Vec2 at_px{pixel(2), pixel(1)};
   parts.resize(parts.size() - 2);
-  return {parse_place(joined(parts, ",")), {}, at_px};
+  return {parse_place(joined(parts, ","), crs), {}, at_px};
 }
 
 class PointReader {
@@ -186,11 +186,11 @@ PointTable parse_point_table(const std::string& text, const Path& photo) {
   return PointReader(find_point_rows(text)).read(photo);
 }
 
-PointTable read_points(const FitSettings& fit) {
+PointTable read_points(const FitSettings& fit, const std::string& crs) {
   std::vector<ControlPoint> typed;
   for (const std::string& text : fit.points) {
     try {
-      typed.push_back(parse_point(text));
+      typed.push_back(parse_point(text, fit.points_crs.empty() ? crs : fit.points_crs));
     } catch (const InputError& error) {
       throw InputError(fmt::format("--point got '{}': {}", text, error.what()));
     }
@@ -206,6 +206,7 @@ PointTable read_points(const FitSettings& fit) {
   }
   for (std::string& note : table.notes) note = fmt::format("in {}, {}", fit.points_file, note);
   table.points.insert(table.points.begin(), typed.begin(), typed.end());
+  if (table.crs.empty()) table.crs = crs;
   if (!fit.points_crs.empty()) table.crs = fit.points_crs;
   return table;
 }

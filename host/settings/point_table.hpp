@@ -11,8 +11,8 @@ struct PointTable {
   std::vector<std::string> notes;  ///< of what was left out
 };
 
-/// From --point and --points.
-PointTable read_points(const FitSettings& fit);
+/// From --point and --points. `crs` serves map coordinates whose system is not named otherwise.
+PointTable read_points(const FitSettings& fit, const std::string& crs = {});
 
 /// A table with a header, QGIS's .points, OpenDroneMap's gcp_list.txt or Metashape's markers. Of points in
 /// several photos, it takes those of `photo`.

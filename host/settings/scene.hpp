@@ -5,6 +5,8 @@
 #include "cuda/snow/snow.hpp"
 #include "host/landform/recipe.hpp"
 #include "host/light/moment.hpp"
+#include "host/maps/rectify.hpp"
+#include "host/maps/terrain_layers.hpp"
 #include "host/settings/places.hpp"
 #include "host/terrain/map_writer.hpp"
 
@@ -52,6 +54,12 @@ struct MapSettings {
   std::string observed;
 };
 
+struct LocateSettings {
+  std::string pixels;
+  std::string places;
+  std::optional<double> pixel_error_px;
+};
+
 struct FitSettings {
   std::string photo;
   std::vector<std::string> points;
@@ -75,7 +83,6 @@ inline constexpr double most_picture_pixels = 128e6;
 struct MeasureSettings {
   std::vector<NamedBox> boxes;
   std::string zones;
-
   std::optional<double> camera_error_deg;
 };
 
@@ -119,6 +126,9 @@ struct Scene {
   CoverModel cover;
   PictureSettings picture;
   MapSettings map;
+  RectifyOptions rectify;
+  LocateSettings locate;
+  LayerOptions layers;
   FitSettings fit;
   MeasureSettings measure;
   SheetSettings sheet;

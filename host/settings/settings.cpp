@@ -114,8 +114,22 @@ Settings& Settings::erase(const std::string& key) {
   return *this;
 }
 
+void Settings::turn_into_degrees() {
+  const Scene read =
+      only([](const Option& option) { return option.key == "crs" || option.key == "bbox"; }).scene();
+  if (const auto& box = read.map.area.bounds)
+    add("bbox", fmt::format("{},{},{},{}", box->west, box->south, box->east, box->north));
+  if ((has("points") || has("point")) && !has("points_crs")) add("points_crs", crs());
+  for (auto& [key, texts] : texts_) {
+    if (!option_named(key).is_place) continue;
+    if (const auto position = parse_map_coordinates(texts.front(), crs()))
+      texts = {format_position(*position)};
+  }
+}
+
 Settings Settings::under(const Settings& later) const {
   Settings merged = *this;
+  if (has("crs") && later.has("crs") && crs() != later.crs()) merged.turn_into_degrees();
   // These say the same thing in two ways, and the later way must win.
   if (later.has("look_at")) merged.erase("heading").erase("pitch");
   if (later.has("camera")) {

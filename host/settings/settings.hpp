@@ -36,6 +36,8 @@ class Settings {
   [[nodiscard]] Settings without_run() const;
 
   [[nodiscard]] bool has(const std::string& key) const { return texts_.contains(key); }
+  /// Of its map coordinates; or empty.
+  [[nodiscard]] std::string crs() const { return has("crs") ? texts_.at("crs").front() : ""; }
   [[nodiscard]] const TextTable& texts() const { return texts_; }
 
   /// Throws InputError naming the key of a bad value.
@@ -48,6 +50,9 @@ class Settings {
   [[nodiscard]] Tags tags(const std::vector<std::string>& credits) const;
 
  private:
+  /// So that its places stay where they are under another `crs`.
+  void turn_into_degrees();
+
   TextTable texts_;
 };
 

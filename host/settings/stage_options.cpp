@@ -92,7 +92,7 @@ SummitViewOptions summit_view_options(const Scene& scene, double distance_m) {
 FitOptions fit_options(const Scene& scene) {
   const ViewSettings& view = scene.view;
   const FitSettings& fit = scene.fit;
-  const PointTable table = read_points(fit);
+  const PointTable table = read_points(fit, scene.map.area.crs);
   const bool has_lens = view.names_projection || view.lens.has_higher_terms() || view.lens.pixel_aspect != 1;
   return {.position = view.at,
           .eye_height_m = view.eye_height_m,
@@ -131,7 +131,7 @@ CameraOptions photo_camera_options(Scene scene, const Photo& photo) {
 }
 
 Scene placed_scene(Scene scene, const Exif& exif, Report& report) {
-  for (const std::string& note : read_points(scene.fit).notes) report.note(note);
+  for (const std::string& note : read_points(scene.fit, scene.map.area.crs).notes) report.note(note);
   const FitOptions options = with_exif_position(fit_options(scene), exif, report);
   scene.view.at = options.position;
   if (!scene.time) scene.time = exif.time;

@@ -10,7 +10,8 @@
 namespace firn {
 namespace {
 
-constexpr const char* outside = "no DEM has ground inside `bounds`; give it in degrees as W,S,E,N";
+constexpr const char* outside =
+    "no DEM has ground inside `bounds`; give it in degrees as W,S,E,N, or in the units of `crs`";
 
 Box map_box_m(const Landscape& land, const MapArea& area) {
   return area.bounds ? bounds_in(land.frame(), *area.bounds) : land.tiers().front().core_m();
@@ -78,7 +79,8 @@ SnowMap map_snow(const Landscape& land, const SnowMapOptions& options, const Bac
   const Winter winter = prepare_winter(grids, options.winter, backend, cache, report);
 
   SnowMap map{.grid = heights_m.grid,
-              .layout = area.bounds || area.cell_m
+              .layout = !area.crs.empty() ? layout_for(land, area)
+                        : area.bounds || area.cell_m
                             ? layout_over(land, box_m, area.cell_m.value_or(heights_m.grid.cell_m))
                             : layout_of_finest(land),
               .budget = winter.snow.winter.budgets.front()};

@@ -9,31 +9,26 @@
 namespace firn {
 namespace {
 
-struct Sector {
-  Vec2 apex_m;
-  float left_rad;
-  float right_rad;
-
-  [[nodiscard]] Box bounds(float inner_m, float outer_m) const {
-    Box box;
-    const auto include = [&](float bearing_rad) {
-      box = box.with(apex_m + bearing_vector(bearing_rad) * inner_m)
-                .with(apex_m + bearing_vector(bearing_rad) * outer_m);
-    };
-    include(left_rad);
-    include(right_rad);
-    for (int axis = floor_to_int(left_rad / (pi / 2)) + 1; static_cast<float>(axis) * pi / 2 < right_rad;
-         ++axis) {
-      include(static_cast<float>(axis) * pi / 2);
-    }
-    return box;
+Box bounds_of(const Sector& sector, float inner_m, float outer_m) {
+  Box box;
+  const auto include = [&](float bearing_rad) {
+    box = box.with(sector.apex_m + bearing_vector(bearing_rad) * inner_m)
+              .with(sector.apex_m + bearing_vector(bearing_rad) * outer_m);
+  };
+  include(sector.left_rad);
+  include(sector.right_rad);
+  for (int axis = floor_to_int(sector.left_rad / (pi / 2)) + 1;
+       static_cast<float>(axis) * pi / 2 < sector.right_rad; ++axis) {
+    include(static_cast<float>(axis) * pi / 2);
   }
-};
+  return box;
+}
 
 struct PlannedRing {
   Box box_m;  ///< empty where no file has ground
   float cell_m;
   float outer_m;
+  bool uses_next = false;  ///< the next ring's grid holds all of its own
 };
 
 /// Where the ring that starts at `inner_m` must end for a tier to begin or stop.
@@ -61,7 +56,7 @@ std::vector<PlannedRing> plan_rings(const Landscape& land, const Sector& sector,
           std::max(256 * ring.cell_m, inner_m * std::min(1.0F, sector.right_rad - sector.left_rad));
       ring.outer_m = std::min({inner_m + depth_m, range_m, next_tier_edge(land, sector.apex_m, inner_m)});
       const float middle_m = (inner_m + ring.outer_m) / 2;
-      const Box box_m = sector.bounds(inner_m, ring.outer_m);
+      const Box box_m = bounds_of(sector, inner_m, ring.outer_m);
       const bool reached =
           tier.bounds_m.nearest(sector.apex_m) < middle_m && middle_m < tier.bounds_m.farthest(sector.apex_m);
       if (!reached || tier.bounds_m.within(box_m).empty()) continue;
@@ -76,18 +71,89 @@ std::vector<PlannedRing> plan_rings(const Landscape& land, const Sector& sector,
 
 double count_nodes(const std::vector<PlannedRing>& rings) {
   double nodes = 0;
-  for (const PlannedRing& ring : rings) nodes += nodes_over(ring.box_m, ring.cell_m);
+  for (const PlannedRing& ring : rings) nodes += ring.uses_next ? 0 : nodes_over(ring.box_m, ring.cell_m);
   return nodes;
+}
+
+std::vector<PlannedRing> sharing_grids(std::vector<PlannedRing> rings) {
+  for (std::size_t ring = 0; ring + 1 < rings.size(); ++ring) {
+    const PlannedRing& next = rings[ring + 1];
+    rings[ring].uses_next = !next.box_m.empty() && next.cell_m == rings[ring].cell_m &&
+                            length(next.box_m.with(rings[ring].box_m).size()) <= length(next.box_m.size());
+  }
+  return rings;
+}
+
+RingedTerrain load_planned_rings(const Landscape& land, const std::vector<PlannedRing>& plan, Vec2 eye_m,
+                                 const Reach& reach, const Backend& backend) {
+  std::vector<Grid> grids;
+  for (const PlannedRing& ring : plan) {
+    if (!ring.uses_next)
+      grids.push_back(ring.box_m.empty() ? Grid{2, 2, eye_m, ring.cell_m}
+                                         : grid_over(ring.box_m, ring.cell_m));
+  }
+  Terrain laid = lay_out_terrain(backend, grids);
+  RingedTerrain ground{
+      .terrain = {.height_m = laid.height_m}, .near_m = reach.near_m, .refraction = reach.refraction};
+  laid.height_m.write_with([&](std::span<float> all_m) {
+    for (std::size_t level = 0; const PlannedRing& ring : plan) {
+      ground.terrain.grids.push_back(laid.grids[level]);
+      ground.outer_m.push_back(ring.outer_m);
+      if (ring.uses_next) continue;
+      const Raster heights_m =
+          ring.box_m.empty() ? unknown_raster(grids[level]) : land.heights_m(grids[level]);
+      std::ranges::copy(heights_m.values, all_m.begin() + laid.grids[level++].first);
+    }
+  });
+  ground.terrain.grid_table =
+      grids.size() == plan.size() ? laid.grid_table : Buffer(backend, ground.terrain.grids);
+  return ground;
+}
+
+float range_within(const Landscape& land, const Sector& sector, const Reach& reach) {
+  return std::min(1000 * reach.range_km, land.bounds_m().farthest(sector.apex_m));
 }
 
 }  // namespace
 
+Sector sector_of(const CameraModel& camera) {
+  const FieldOfView field = field_of_view(camera);
+  return {horizontal(camera.position_m), camera.heading_rad + field.left_rad,
+          camera.heading_rad + field.right_rad};
+}
+
+Sector sector_over(const Box& box_m, Vec2 eye_m) {
+  if (box_m.nearest(eye_m) == 0) return {eye_m, -pi, pi};
+  const Vec2 ahead_m = box_m.centre() - eye_m;
+  const float middle_rad = std::atan2(ahead_m.x, ahead_m.y);
+  Sector sector{eye_m, middle_rad, middle_rad};
+  for (const Vec2 corner_m :
+       {box_m.low, box_m.high, {box_m.low.x, box_m.high.y}, {box_m.high.x, box_m.low.y}}) {
+    const float bearing_rad =
+        middle_rad + std::atan2(cross(corner_m - eye_m, ahead_m), dot(corner_m - eye_m, ahead_m));
+    sector = {eye_m, std::min(sector.left_rad, bearing_rad), std::max(sector.right_rad, bearing_rad)};
+  }
+  return sector;
+}
+
+FineRings load_fine_rings(const Landscape& land, const Sector& sector, const Reach& reach, float wanted_rad,
+                          const Backend& backend) {
+  constexpr double spare_nodes = 16e6;
+  constexpr double most_nodes = 64e6;
+  const auto plan = [&](float cell_rad) {
+    return sharing_grids(plan_rings(land, sector, range_within(land, sector, reach), cell_rad));
+  };
+  float cell_rad = std::min(wanted_rad, 0x1p-16F);
+  while (cell_rad < 0.02F &&
+         count_nodes(plan(cell_rad)) > (2 * cell_rad <= wanted_rad ? spare_nodes : most_nodes))
+    cell_rad *= 2;
+  return {load_planned_rings(land, plan(cell_rad), sector.apex_m, reach, backend), cell_rad};
+}
+
 RingedTerrain load_rings(const Landscape& land, const CameraModel& camera, const Reach& reach,
                          const Backend& backend, Report& report, double most_nodes) {
-  const FieldOfView field = field_of_view(camera);
-  const Sector sector{horizontal(camera.position_m), camera.heading_rad + field.left_rad,
-                      camera.heading_rad + field.right_rad};
-  const float range_m = std::min(1000 * reach.range_km, land.bounds_m().farthest(sector.apex_m));
+  const Sector sector = sector_of(camera);
+  const float range_m = range_within(land, sector, reach);
   float coarsening = 1;
   std::vector<PlannedRing> plan = plan_rings(land, sector, range_m, camera.rad_per_px);
   while (count_nodes(plan) > most_nodes && coarsening * camera.rad_per_px < 0.02F) {
@@ -99,23 +165,7 @@ RingedTerrain load_rings(const Landscape& land, const CameraModel& camera, const
         "to fit in memory, far ground has cells of up to {} pixels; a shorter `range_km` gives more detail",
         coarsening));
   }
-
-  RingedTerrain ground{.near_m = reach.near_m, .refraction = reach.refraction};
-  std::vector<Grid> grids;
-  for (const PlannedRing& ring : plan) {
-    grids.push_back(ring.box_m.empty() ? Grid{2, 2, sector.apex_m, ring.cell_m}
-                                       : grid_over(ring.box_m, ring.cell_m));
-    ground.outer_m.push_back(ring.outer_m);
-  }
-  ground.terrain = lay_out_terrain(backend, grids);
-  ground.terrain.height_m.write_with([&](std::span<float> all_m) {
-    for (std::size_t ring = 0; ring < plan.size(); ++ring) {
-      const Raster heights_m =
-          plan[ring].box_m.empty() ? unknown_raster(grids[ring]) : land.heights_m(grids[ring]);
-      std::ranges::copy(heights_m.values, all_m.begin() + ground.terrain.grids[ring].first);
-    }
-  });
-  return ground;
+  return load_planned_rings(land, plan, sector.apex_m, reach, backend);
 }
 
 }  // namespace firn

@@ -29,4 +29,30 @@ std::vector<NamedBand> named_bands(const GBuffer& gbuffer, double north_deg) {
   return bands;
 }
 
+std::vector<NamedBand> map_bands(const CameraModel& camera, const std::vector<float>& distance_m,
+                                 const MapProjection& map) {
+  std::vector<Vec2> positions_m(distance_m.size());
+  Box box_m = Box::around(horizontal(camera.position_m), 1);
+  for (int pixel = 0; pixel < camera.pixels(); ++pixel) {
+    positions_m[pixel] =
+        horizontal(camera.position_m + unit(camera.ray(camera.centre_of(pixel))) * distance_m[pixel]);
+    if (distance_m[pixel] < infinity) box_m = box_m.with(positions_m[pixel]);
+  }
+  // Over 500 m a projection is straight to 5 mm.
+  const Grid nodes = grid_over(box_m.grown(1), 500);
+  const MapPoint eye = map.to_map(horizontal(camera.position_m));
+  Raster east{nodes, {}};
+  Raster north{nodes, {}};
+  for (const MapPoint node : map.to_map(nodes_of(nodes))) {
+    east.values.push_back(static_cast<float>(node.x - eye.x));
+    north.values.push_back(static_cast<float>(node.y - eye.y));
+  }
+  std::vector<NamedBand> bands{{"x", {}}, {"y", {}}};
+  for (const Vec2 position_m : positions_m) {
+    bands[0].values.push_back(static_cast<float>(eye.x + east.sample(position_m)));
+    bands[1].values.push_back(static_cast<float>(eye.y + north.sample(position_m)));
+  }
+  return bands;
+}
+
 }  // namespace firn

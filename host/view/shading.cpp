@@ -18,21 +18,6 @@ GBuffer fill_pass(const RingedTerrain& rings, const CameraModel& camera, const B
   });
 }
 
-/// Each pass shifts the whole image by a fraction of a pixel, so memory does not grow with their number.
-std::vector<CameraModel> pass_cameras(const Pose& pose, const PictureOptions& picture) {
-  const int side = rays_per_side(picture, {pose.width, pose.height});
-  const auto shift_px = [side](int step) {
-    return (static_cast<float>(step) + 0.5F) / static_cast<float>(side) - 0.5F;
-  };
-  std::vector<CameraModel> cameras;
-  for (int pass = 0; pass < side * side; ++pass) {
-    Pose shifted = pose;
-    shifted.centre_shift_px = pose.centre_shift_px + Vec2{shift_px(pass % side), shift_px(pass / side)};
-    cameras.emplace_back(shifted);
-  }
-  return cameras;
-}
-
 /// What every pass over the pixels shares.
 struct Passes {
   const CastView& cast;
@@ -144,6 +129,20 @@ int rays_per_side(const PictureOptions& picture, Size size) {
   const int pixels = size.width * size.height;
   if (picture.style == Style::paint) return pixels <= 100'000 ? 3 : pixels <= 400'000 ? 2 : 1;
   return picture.style == Style::depth ? 1 : 2;
+}
+
+std::vector<CameraModel> pass_cameras(const Pose& pose, const PictureOptions& picture) {
+  const int side = rays_per_side(picture, {pose.width, pose.height});
+  const auto shift_px = [side](int step) {
+    return (static_cast<float>(step) + 0.5F) / static_cast<float>(side) - 0.5F;
+  };
+  std::vector<CameraModel> cameras;
+  for (int pass = 0; pass < side * side; ++pass) {
+    Pose shifted = pose;
+    shifted.centre_shift_px = pose.centre_shift_px + Vec2{shift_px(pass % side), shift_px(pass / side)};
+    cameras.emplace_back(shifted);
+  }
+  return cameras;
 }
 
 void require_shadable(const PictureOptions& picture, Size size) {

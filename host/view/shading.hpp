@@ -14,6 +14,9 @@ constexpr bool needs_surface(Style style) { return style != Style::depth && styl
 
 int rays_per_side(const PictureOptions& picture, Size size);
 
+/// Each pass shifts the whole image by a fraction of a pixel, so memory does not grow with their number.
+std::vector<CameraModel> pass_cameras(const Pose& pose, const PictureOptions& picture);
+
 /// Refuses options that do not suit the style.
 void require_shadable(const PictureOptions& picture, Size size);
 

@@ -129,6 +129,19 @@ struct DetailOptions {
   int seed = 0;
 };
 
+enum class ColourScale : std::uint8_t { viridis, grey, blues, diverging };
+
+/// A raster to lay on the ground: a picture in its own colours, or one band on a colour scale.
+struct DrapeOptions {
+  std::string file{};
+  std::string band{};  ///< a name, or a number from 1
+  ColourScale scale = ColourScale::viridis;
+  std::optional<Interval> range{};  ///< of the scale; by default it holds all but the extreme values
+  float opacity = 1;
+  bool unlit = false;  ///< its colours then get no light, shadow or haze
+  bool has_legend = true;
+};
+
 struct PictureOptions {
   Style style = Style::physical;
   int supersample = 0;  ///< N × N rays for each pixel; 0 leaves it to the style
@@ -138,6 +151,9 @@ struct PictureOptions {
   DebugView debug_view = DebugView::none;
   bool keeps_gbuffer = false;   ///< whether the result also holds what each pixel sees
   bool keeps_radiance = false;  ///< whether it also holds the light before the film; a painting has none
+  DrapeOptions drape{};
+  std::vector<std::string> overlays{};  ///< files of points, lines or polygons, drawn where they are seen
+  std::string overlay_crs{};            ///< of those that name none
 };
 
 /// The options of each stage of a render, in their order.

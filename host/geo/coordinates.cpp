@@ -1,10 +1,11 @@
-#include "host/settings/coordinates.hpp"
+#include "host/geo/coordinates.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "firn/errors.hpp"
+#include "host/geo/crs.hpp"
 #include "host/io/text.hpp"
 
 namespace firn {
@@ -110,6 +111,27 @@ Position parse_coordinates(std::string_view text) {
       throw InputError("give an altitude in metres, from -500 to 50000");
     }
   }
+  return position;
+}
+
+std::optional<Position> parse_map_coordinates(std::string_view text, const std::string& crs) {
+  std::vector<double> numbers;
+  for (const Words& part : parts_of(lower_case(trimmed(text)))) {
+    const std::optional<double> number = number_in(joined(part, " "));
+    if (!number) return std::nullopt;
+    numbers.push_back(*number);
+  }
+  if (numbers.size() < 2 || numbers.size() > 3 || !are_map_coordinates(numbers[0], numbers[1]))
+    return std::nullopt;
+  if (crs.empty())
+    throw InputError("those are not degrees; give LAT,LON, or name the system of X,Y with `crs` EPSG:N");
+  const OGRSpatialReference map = parse_crs(crs);
+  Position position{{numbers[1], numbers[0]}};
+  if (map.IsGeographic() != 0 ||
+      make_transform(map, wgs84())->Transform(1, &position.place.lon_deg, &position.place.lat_deg) == 0)
+    throw InputError(
+        fmt::format("that is no place in {}; give X east and then Y north, and check `crs`", crs_name(map)));
+  if (numbers.size() == 3) position.altitude_m = parse_number(fmt::format("{}", numbers[2]), -500, 50'000);
   return position;
 }
 

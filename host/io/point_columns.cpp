@@ -1,4 +1,4 @@
-#include "host/settings/point_columns.hpp"
+#include "host/io/point_columns.hpp"
 
 #include <algorithm>
 

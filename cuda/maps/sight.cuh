@@ -1,0 +1,128 @@
+// Lines of sight from one eye (after Franklin and Ray's R2). Rays fan out and keep the steepest ground that
+// they have passed. A point takes the mean of the two rays beside it, and walks its last cell or two itself.
+#pragma once
+
+#include "cuda/maps/ringed_ground.cuh"
+#include "cuda/maps/sight.hpp"
+
+namespace firn::FIRN_TARGET {
+
+/// A tangent below all ground, which can still be interpolated.
+inline constexpr float open_below = -1e4F;
+
+/// One bearing across one ring. Ranges are in the ring's cells.
+struct SightLine {
+  Ring ring;
+  View<const float> height_m;
+  float eye_m;
+  float drop_per_m2;
+  Vec2 direction;
+  Vec2 range_per_cell{1 / copysignf(larger(1e-9F, fabsf(direction.x)), direction.x),
+                      1 / copysignf(larger(1e-9F, fabsf(direction.y)), direction.y)};
+
+  /// To the last column, or else the last row, that it crosses between two ranges; unknown if there is none.
+  template <bool column>
+  [[nodiscard]] FIRN_KERNEL float tangent_at_crossing(float from, float to) const {
+    const Grid& grid = ring.grid;
+    const float start = column ? ring.camera_cells.x : ring.camera_cells.y;
+    const float step = column ? direction.x : direction.y;
+    const float line = step > 0 ? floorf(start + step * to) : ceilf(start + step * to);
+    const float range = (line - start) * (column ? range_per_cell.x : range_per_cell.y);
+    const float aside =
+        column ? ring.camera_cells.y + direction.y * range : ring.camera_cells.x + direction.x * range;
+    const Vec2 cells = column ? Vec2{line, aside} : Vec2{aside, line};
+    if (!(range > larger(0.01F, from - 0.01F) && grid.inset(cells) > 0)) return unknown;
+    const int node = grid.index(static_cast<int>(cells.x), static_cast<int>(cells.y));
+    const float ground_m =
+        mix(height_m[node], height_m[node + (column ? grid.columns : 1)], aside - floorf(aside));
+    const float range_m = range * grid.cell_m;
+    return (ground_m - eye_m) / range_m - range_m * drop_per_m2;
+  }
+
+  /// The two ranges are at most a cell apart.
+  [[nodiscard]] FIRN_KERNEL float raised(float steepest, float from, float to) const {
+    return larger(larger(steepest, tangent_at_crossing<true>(from, to)),
+                  tangent_at_crossing<false>(from, to));
+  }
+};
+
+/// The ray to the left of a turn, and the share of the way to the next.
+struct RayPair {
+  int ray;
+  float share;
+
+  FIRN_KERNEL RayPair(const SightRing& rays, float turn) {
+    const float place =
+        clamped((turn - rays.first_turn) * rays.rays_per_turn, 0.0F, static_cast<float>(rays.rays - 1));
+    ray = smaller(static_cast<int>(place), rays.rays - 2);
+    share = place - static_cast<float>(ray);
+  }
+};
+
+struct SightView {
+  RingedGround ground;
+  Vec3 eye_m;
+  Vec2 ahead;
+  float near_m;
+  float far_m;
+  float refraction;
+  View<const SightRing> rays;
+  View<const float> before_stretch;
+  View<const float> of_stretch;
+  View<const float> within_stretch;
+
+  SightView(const SightTable& table)
+      : ground{table.rings, table.ground.terrain.height_m},
+        eye_m(table.eye_m),
+        ahead(table.ahead),
+        near_m(table.ground.near_m),
+        far_m(table.ground.outer_m.back()),
+        refraction(table.ground.refraction),
+        rays(table.rays),
+        before_stretch(table.before_stretch),
+        of_stretch(table.of_stretch),
+        within_stretch(table.within_stretch) {}
+
+  /// Unknown outside the reach.
+  [[nodiscard]] FIRN_KERNEL float height_at(Vec2 offset_m, float range_m) const {
+    if (!(range_m >= near_m && range_m <= far_m)) return unknown;
+    return ground.height_in(ground.rings[ground.ring_at(range_m)], offset_m);
+  }
+
+  [[nodiscard]] FIRN_KERNEL float after_steps(const SightRing& fan, int ray, int steps) const {
+    constexpr int length = SightRing::steps_per_stretch;
+    const int last = larger(0, steps - 1);
+    const int stretch = fan.first_stretch + last / length * fan.rays + ray;
+    if (steps == 0 || of_stretch[stretch] == open_below) return before_stretch[stretch];
+    return larger(before_stretch[stretch], within_stretch[stretch * length + last % length]);
+  }
+
+  /// Ground within `slack_m` of the point does not hide it.
+  [[nodiscard]] FIRN_KERNEL bool sees(Vec2 offset_m, float range_m, float point_m, float slack_m) const {
+    constexpr float rounding_m = 0.005F;
+    const float last_m = range_m - slack_m;
+    if (last_m <= near_m) return true;
+    const float drop = drop_per_m2(refraction);
+    const float per_m = 1 / range_m;
+    const float tangent = (point_m + rounding_m - eye_m.z) * per_m - range_m * drop;
+    const int index = ground.ring_at(last_m);
+    const Ring& ring = ground.rings[index];
+    const SightRing& fan = rays[index];
+    const float inner = fan.inner_m * ring.cells_per_m;
+    const float last = last_m * ring.cells_per_m;
+    // The rays beside it stop at least half a cell short, or ground beside the point could hide it.
+    const float steps = floorf(larger(0.0F, smaller(last, range_m * ring.cells_per_m - 0.5F) - inner));
+    const RayPair pair(fan, turn_of(offset_m.x * ahead.y - offset_m.y * ahead.x, dot(offset_m, ahead)));
+    const int whole_steps = smaller(static_cast<int>(steps), fan.stretches * SightRing::steps_per_stretch);
+    if (mix(after_steps(fan, pair.ray, whole_steps), after_steps(fan, pair.ray + 1, whole_steps),
+            pair.share) > tangent)
+      return false;
+    const SightLine line{ring, ground.height_m, eye_m.z, drop, offset_m * per_m};
+    const float middle = inner + steps + 1;
+    float steepest = line.raised(open_below, inner + steps, smaller(middle, last));
+    if (middle < last) steepest = line.raised(steepest, middle, last);
+    return steepest <= tangent;
+  }
+};
+
+}  // namespace firn::FIRN_TARGET

@@ -1,0 +1,112 @@
+#include <fmt/format.h>
+
+#include "cuda/core/algorithms.hpp"
+#include "host/cli/command.hpp"
+#include "host/view/camera.hpp"
+
+namespace firn::cli {
+namespace {
+
+/// A position on the command line is seen from all round, even where the scene has a camera.
+std::optional<Observer> observer_of(const Job& job, const Landscape& land) {
+  const Scene& scene = job.scene;
+  const ViewSettings& view = scene.view;
+  const bool has_frame =
+      view.hfov_deg && (view.heading_deg || view.look_at) && (job.flags.has("hfov") || !job.flags.has("at"));
+  if (has_frame) {
+    const CameraModel camera(aim_camera(land, camera_options(scene), scene.reach, job.report).pose);
+    return Observer{camera.position_m, camera};
+  }
+  if (!view.at) return std::nullopt;
+  return Observer{stand_camera(*view.at, view.eye_height_m, scene.reach.near_m, land, job.report)};
+}
+
+LayerOptions layer_options(const Job& job, const Landscape& land) {
+  const Scene& scene = job.scene;
+  LayerOptions options = scene.layers;
+  options.sun = sun_options(scene);
+  options.wind = scene.snow;
+  options.reach = scene.reach;
+  if (std::ranges::count(options.layers, Layer::viewshed) > 0) options.observer = observer_of(job, land);
+  return options;
+}
+
+Outcome run_terrain(const Job& job) {
+  if (job.scene.layers.layers.empty())
+    throw InputError("there is nothing to map; give --layers some of " +
+                     joined({layer_names.begin(), layer_names.end()}, ","));
+  const Path out = job.out_file("terrain.tif");
+  require_tiff_path(out);
+  const Resources resources = job.resources();
+  const Backend& backend = resources.backend;
+  SiteOptions site = site_options(job.scene);
+  // Files are mapped whole, so their frame starts from their own middle.
+  if (!job.scene.map.area.bounds && std::ranges::none_of(site.dems, [](const std::string& dem) {
+        return is_source_name(option_named("dem"), dem);
+      }))
+    site.subject.reset();
+  const Landscape land = open_landscape(site, resources);
+  const MapTiles map(land.frame(), layout_for(land, job.scene.map.area));
+  const LayerOptions options = layer_options(job, land);
+  const std::vector<BandName> bands = layer_bands(options);
+
+  TiledTiff file(out, map.layout(), {bands}, job.settings.tags(land.credits()), backend.threads);
+  std::vector<Interval> ranges(bands.size(), {infinity, -infinity});
+  const auto write = [&](const Window& window, int band, const Buffer<float>& values) {
+    const Stopwatch watch;
+    const Census census = take_census(backend, values);
+    ranges[band] = {std::min<double>(ranges[band].low, census.lowest),
+                    std::max<double>(ranges[band].high, census.highest)};
+    file.write(window, band, values);
+    job.report.add_seconds("write", watch.seconds());
+  };
+  map_layers(land, map, options, write, backend, job.report);
+  if (options.layers != std::vector{Layer::aspect} &&
+      std::ranges::all_of(ranges, [](Interval range) { return range.low > range.high; }))
+    throw InputError("the map holds no known height; check the DEM's no-data value, and --bbox");
+  file.finish();
+
+  const MapLayout& layout = map.layout();
+  Outcome outcome{{{"backend", backend.name()},
+                   {"threads", backend.threads},
+                   {"out", out.string()},
+                   {"crs", crs_name(parse_crs(layout.crs))},
+                   {"columns", layout.columns},
+                   {"rows", layout.rows},
+                   {"cell_m", rounded(map.cell_m(), 3)}}};
+  for (std::size_t band = 0; band < bands.size(); ++band) {
+    const auto [low, high] = ranges[band];
+    const auto& [name, unit] = bands[band];
+    outcome.json["bands"].push_back(
+        {{"name", name}, {"unit", unit}, {"min", rounded(low, 4)}, {"max", rounded(high, 4)}});
+    outcome.text +=
+        low > high ? name + " has no value\n"
+                   : fmt::format("{} runs from {:.6g} to {:.6g}{}\n", name, rounded(low, 2), rounded(high, 2),
+                                 unit == "1"        ? ""
+                                 : unit == "degree" ? "°"
+                                                    : " " + unit);
+  }
+  outcome.text += fmt::format("wrote {}\n", out.string());
+  return outcome;
+}
+
+}  // namespace
+
+Command terrain_command() {
+  return {.name = "terrain",
+          .operands = "[SCENE.toml]",
+          .summary = "Map slope, horizons, sunshine, shelter or a viewshed as a GeoTIFF.",
+          .groups = {"Layers", "Terrain", "Camera", "Map", run_group},
+          .examples =
+              "  firn terrain --dem demo --layers slope,aspect,sky_view --out terrain.tif\n"
+              "  firn terrain --dem lidar.tif --dem alps.tif --layers insolation,sun_hours --from 2021-03-01 "
+              "--to 2021-03-31\n"
+              "  firn terrain --dem alps.tif --layers shadow --time 2021-01-15T09:00+01:00\n"
+              "  firn terrain --dem alps.tif --layers viewshed --crs EPSG:32632 --at 636100,5183900 "
+              "--eye-height 3\n",
+          .run = run_terrain,
+          .extra_keys = {"time", "moment", "sun", "wind_from", "size"},
+          .unused_keys = {"observed", "cover", "glaciers", "detail", "seed"}};
+}
+
+}  // namespace firn::cli

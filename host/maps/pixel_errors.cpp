@@ -1,0 +1,116 @@
+#include "host/maps/pixel_errors.hpp"
+
+#include "host/io/statistics.hpp"
+#include "host/view/nudged_pose.hpp"
+
+namespace firn {
+namespace {
+
+constexpr int rays_per_pixel = 64;
+
+/// The cameras a small step to each side, for each parameter that has an error.
+struct NudgedCameras {
+  std::vector<int> parameters;
+  std::vector<std::pair<CameraModel, CameraModel>> sides;
+  std::array<double, CameraCovariance::count> steps;
+
+  NudgedCameras(const View& view, const CameraCovariance& covariance) : steps(nudge_steps(view.pose)) {
+    for (int parameter = 0; parameter < CameraCovariance::count; ++parameter) {
+      if (covariance.sigma(parameter) == 0) continue;
+      parameters.push_back(parameter);
+      sides.emplace_back(nudged(view.pose, parameter, -steps.at(parameter), view.north_deg),
+                         nudged(view.pose, parameter, steps.at(parameter), view.north_deg));
+    }
+  }
+};
+
+/// The two columns of the Cholesky factor of J Σ Jᵀ, with the marking's and the DEM's parts added.
+std::array<Vec2, 2> error_axes_px(const PhotoGround& ground, const NudgedCameras& cameras, Vec3 point_m,
+                                  const LocatingErrors& errors) {
+  constexpr float height_error_cells = 0.25F;
+  const float refraction = ground.rings.refraction;
+  std::vector<Vec2> slopes;
+  for (const auto& [before, after] : cameras.sides) {
+    slopes.push_back((after.project(after.towards(point_m, refraction)) -
+                      before.project(before.towards(point_m, refraction))) *
+                     static_cast<float>(0.5 / cameras.steps.at(cameras.parameters[slopes.size()])));
+  }
+  const CameraModel& camera = ground.camera;
+  const Vec2 rise_px = camera.motion(camera.towards(point_m, refraction),
+                                     {0, 0, height_error_cells * ground.cell_at(horizontal(point_m))}) *
+                       (1 / camera.rad_per_px);
+  double xx = square(errors.marking_px) + square(rise_px.x);
+  double xy = rise_px.x * rise_px.y;
+  double yy = square(errors.marking_px) + square(rise_px.y);
+  for (std::size_t row = 0; row < slopes.size(); ++row) {
+    for (std::size_t column = 0; column < slopes.size(); ++column) {
+      const double shared = errors.camera.matrix.at(cameras.parameters[row]).at(cameras.parameters[column]);
+      xx += shared * slopes[row].x * slopes[column].x;
+      xy += shared * slopes[row].x * slopes[column].y;
+      yy += shared * slopes[row].y * slopes[column].y;
+    }
+  }
+  xx = std::max(xx, 1e-12);
+  return {{{static_cast<float>(std::sqrt(xx)), static_cast<float>(xy / std::sqrt(xx))},
+           {0, static_cast<float>(std::sqrt(larger(0.0, yy - xy * xy / xx)))}}};
+}
+
+/// A sunflower's seeds, spread as a standard normal distribution is.
+Vec2 normal_sample(int index) {
+  constexpr float golden_angle_rad = 2.399963F;
+  const float share = (static_cast<float>(index) + 0.5F) / rays_per_pixel;
+  return bearing_vector(golden_angle_rad * static_cast<float>(index)) * std::sqrt(-2 * std::log(1 - share));
+}
+
+PixelError error_among(const Hit& middle, std::span<const Hit> others, float cell_m) {
+  std::vector<float> apart_m;
+  std::vector<float> distances_m;
+  for (const Hit& hit : others) {
+    apart_m.push_back(hit.is_ground() ? length(hit.position_m - middle.position_m) : infinity);
+    if (hit.is_ground()) distances_m.push_back(hit.distance_m);
+  }
+  const float radius_m = quantile(apart_m, 0.9F);
+  std::ranges::sort(distances_m);
+  // On unbroken ground the distances have no gap of much of their range.
+  const auto leaps = [&](float nearer_m, float farther_m) {
+    return farther_m - nearer_m > std::max(2 * cell_m, 0.4F * (distances_m.back() - distances_m.front()));
+  };
+  return {radius_m < infinity ? radius_m : unknown,
+          distances_m.size() < others.size() ||
+              std::ranges::adjacent_find(distances_m, leaps) != distances_m.end()};
+}
+
+}  // namespace
+
+std::vector<PixelError> pixel_errors(const PhotoGround& ground, const std::vector<Vec2>& at_px,
+                                     const std::vector<Hit>& hits, const LocatingErrors& errors) {
+  constexpr std::size_t pixels_at_once = 20'000;
+  const NudgedCameras cameras(ground.view, errors.camera);
+  const Vec2 size_px{static_cast<float>(ground.camera.width), static_cast<float>(ground.camera.height)};
+  std::vector<PixelError> found;
+  while (found.size() < hits.size()) {
+    std::vector<Vec2> rays_px;
+    for (std::size_t pixel = found.size(); pixel < std::min(hits.size(), found.size() + pixels_at_once);
+         ++pixel) {
+      const auto [first, second] = error_axes_px(ground, cameras, hits[pixel].position_m, errors);
+      for (int ray = 0; ray < rays_per_pixel; ++ray) {
+        const Vec2 sample = normal_sample(ray);
+        const Vec2 ray_px = at_px[pixel] + first * sample.x + second * sample.y;
+        rays_px.push_back(length(ray_px) < infinity
+                              ? Vec2{clamped(ray_px.x, 0.0F, size_px.x), clamped(ray_px.y, 0.0F, size_px.y)}
+                              : ray_px);
+      }
+    }
+    const std::vector<Hit> spread = ground.hits(rays_px);
+    for (std::size_t first = 0; first < spread.size(); first += rays_per_pixel) {
+      const Hit& middle = hits[found.size()];
+      found.push_back(middle.is_ground()
+                          ? error_among(middle, std::span(spread).subspan(first, rays_per_pixel),
+                                        ground.cell_at(horizontal(middle.position_m)))
+                          : PixelError{});
+    }
+  }
+  return found;
+}
+
+}  // namespace firn

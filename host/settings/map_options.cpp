@@ -1,0 +1,121 @@
+// The settings of maps: their area, and what rectify, locate, terrain and a drape take.
+#include "host/io/text.hpp"
+#include "host/settings/option.hpp"
+
+namespace firn {
+namespace {
+
+GeoBox enclosing_degrees(const GeoBox& box, const std::string& crs) {
+  if (crs.empty())
+    throw InputError("give degrees as W,S,E,N, or name the system of map coordinates with --crs EPSG:N");
+  constexpr int points_per_side = 21;
+  GeoBox degrees;
+  const bool is_box =
+      box.west < box.east && box.south < box.north &&
+      make_transform(parse_crs(crs), wgs84())
+              ->TransformBounds(box.west, box.south, box.east, box.north, &degrees.west, &degrees.south,
+                                &degrees.east, &degrees.north, points_per_side) != 0;
+  if (!is_box) throw InputError("give it as XMIN,YMIN,XMAX,YMAX, in the units of --crs");
+  return degrees;
+}
+
+void parse_bbox(const std::string& text, MapArea& area) {
+  const std::vector<double> sides = parse_numbers(text, "W,S,E,N");
+  GeoBox box{sides[0], sides[1], sides[2], sides[3]};
+  if (are_map_coordinates(box.west, box.south) || are_map_coordinates(box.east, box.north)) {
+    area.map_bounds = box;
+    box = enclosing_degrees(box, area.crs);
+  }
+  const double span_deg = box.east - box.west + (box.west > box.east ? 360 : 0);
+  if (std::max(std::abs(box.west), std::abs(box.east)) > 180 || box.south < -90 || box.north > 90 ||
+      box.south >= box.north || span_deg == 0 || span_deg > 90) {
+    throw InputError(
+        "give degrees as W,S,E,N: longitude first, with west before east and south before north");
+  }
+  area.bounds = box;
+}
+
+std::vector<Layer> parse_layers(const std::string& text) {
+  const std::vector<std::string> names(layer_names.begin(), layer_names.end());
+  std::vector<Layer> layers;
+  for (const std::string& word : split(replaced(text, "-", "_"), ", ")) {
+    if (word.empty()) continue;
+    const auto layer =
+        static_cast<Layer>(std::ranges::find(names, parse_choice(word, names)) - names.begin());
+    if (std::ranges::count(layers, layer) == 0) layers.push_back(layer);
+  }
+  return layers;
+}
+
+void add_drape(OptionTable& table, PictureOptions& picture) {
+  DrapeOptions& drape = picture.drape;
+  table.begin_group("Drape");
+  table.path("drape", "FILE", "an orthophoto, a map or any raster to lay on the ground", drape.file);
+  table.add(
+      "drape_band", "NAME",
+      "the band to show on a colour scale, by its name or number (the first, unless it is a colour picture)",
+      [&](const std::string& text) { drape.band = text; });
+  table.choice("drape_scale", "the colours of that band", drape.scale,
+               {"viridis", "grey", "blues", "diverging"});
+  table.add("drape_range", "MIN:MAX", "the values at the ends of the scale (all but the extreme ones)",
+            [&](const std::string& text) {
+              const std::vector<double> ends = parse_numbers(replaced(text, ":", ","), "MIN,MAX");
+              if (ends[0] >= ends[1]) throw InputError("give the lower value first");
+              drape.range = {ends[0], ends[1]};
+            });
+  table.number("drape_opacity", "SHARE", "how fully the drape hides the ground", drape.opacity, {0, 1});
+  table.flag("unlit", "keep the drape's own colours, with no light, shadow or haze", drape.unlit);
+  table.add(
+      "no_legend", "", "draw no key to the drape's colours",
+      [&](const std::string& text) { drape.has_legend = !parse_flag(text); }, Option::Kind::flag);
+  table.paths("overlay", "points, lines or polygons to draw where they are seen; repeat it for more",
+              picture.overlays);
+}
+
+void add_layers(OptionTable& table, LayerOptions& layers) {
+  table.begin_group("Layers");
+  table.add("layers", "NAME,...", "what to map: " + joined({layer_names.begin(), layer_names.end()}, ", "),
+            [&](const std::string& text) { layers.layers = parse_layers(text); });
+  table.whole("bearings", "how many equally spaced bearings get a band of horizon", layers.bearings, 1, 360);
+  table.add("from", "ISO8601",
+            "the date or time at which insolation and sun_hours start (the date of --time)",
+            [&](const std::string& text) { layers.from = parse_time(text); });
+  table.add("to", "ISO8601", "the last date, or the time at which they end (the end of the first day)",
+            [&](const std::string& text) { layers.to = parse_time(text); });
+  table.number("turbidity", "LINKE",
+               "the haziness of the clear sky, as Linke's factor; 0 gives the beam above the air",
+               layers.linke_turbidity, {0, 10});
+  table.number("target_height", "M", "how far above the ground a viewshed looks", layers.target_height_m,
+               {0, 10'000});
+}
+
+}  // namespace
+
+void add_map_options(OptionTable& table, Scene& scene) {
+  add_drape(table, scene.picture);
+  table.begin_group("Map");
+  table.add("bbox", "W,S,E,N", "the area to map, in degrees or in the units of --crs (the finest DEM)",
+            [&](const std::string& text) { parse_bbox(text, scene.map.area); });
+  table.number("cell", "M", "the size of the map's cells (the finest DEM's)", scene.map.area.cell_m,
+               {0.05, 10'000});
+  table.path("observed", "FILE",
+             "a map of observed snow to fit the snowline to: 0 is bare, 100 or 1 snow, and over 100 unknown",
+             scene.map.observed);
+  table.begin_group("Rectify");
+  table.choice("sampling", "how a cell takes its pixels; auto is nearest for a picture of classes",
+               scene.rectify.sampling, {"auto", "nearest", "average"});
+  table.number("max_footprint", "M", "leave out ground where a pixel is larger than this",
+               scene.rectify.max_footprint_m, {0.001, 1e6});
+  table.begin_group("Locate");
+  table.path("pixels", "FILE", "pixels to find on the ground: a table with col and row, or GeoJSON in pixels",
+             scene.locate.pixels);
+  table.path("places", "FILE",
+             "places to find in the photo: a table with lat and lon or x and y, or any vector file",
+             scene.locate.places);
+  table.number("pixel_error", "PX",
+               "one standard deviation of a marked pixel (that of the fit's control points, else 1)",
+               scene.locate.pixel_error_px, {0, 1000});
+  add_layers(table, scene.layers);
+}
+
+}  // namespace firn
