@@ -30,6 +30,24 @@ keep sheet.png rainier-sheet.jpg
 "$firn" sheet "$configs/sheets/vocabulary.toml" --scale 1 --out "$work"
 cp "$work/sheet.png" "$images/vocabulary.png"
 
+"$firn" snow "${rainier[@]}" --snowline 1700 --out "$work/snow.tif"
+picture draped.jpg "${rainier[@]}" --at "46.94,-121.87,6000" --look-at rainier --pitch -14 --hfov 50 --size 1100x630 --sun 250,40 \
+  --style hillshade --drape "$work/snow.tif" --drape-scale blues --overlay "$data/rainier/glaciers.shp"
+"$firn" terrain "${rainier[@]:0:4}" --layers sun_hours --from 2020-12-21 --out "$work/hours.tif"
+picture sun-hours.jpg "${rainier[@]}" --at "46.853,-121.76,45000" --heading 0 --pitch -90 --hfov 26 --size 1100x630 --style ridges \
+  --drape "$work/hours.tif"
+
+engabreen=$data/engabreen
+"$firn" fit "$engabreen/engabreen.jpg" --dem "$engabreen/engabreen_3m.tif" --points "$engabreen/control_points.csv" \
+  --crs EPSG:32633 --at 446722,7396671,770 --out "$work/fit"
+"$firn" rectify "$work/fit/scene.toml" --cell 1.6 --bbox 445300,7395400,446820,7396600 --out "$work/ortho.tif"
+gdalwarp -q -nosrcalpha -dstnodata None -srcnodata "0 0 0 0" -wo INIT_DEST=255 "$work/ortho.tif" "$work/on-white.tif"
+keep on-white.tif orthophoto.jpg
+gdal_contour -q -i 50 "$engabreen/engabreen_3m.tif" "$work/contours.gpkg"
+gdal_translate -q -outsize 1100 0 -r average "$engabreen/engabreen.jpg" "$work/small.png"
+"$firn" locate "$work/fit/scene.toml" --photo "$work/small.png" --places "$work/contours.gpkg" --out "$work/located.csv"
+keep located.png located.jpg
+
 "$firn" landform "$configs/landforms/meadow.toml" --seed 1 --out "$work"
 keep before-above.png meadow-before.jpg
 keep after-above.png meadow-after.jpg

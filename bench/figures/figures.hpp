@@ -33,6 +33,7 @@ bool measure_photos(const Trial& trial);
 bool measure_labels(const Trial& trial);
 bool measure_renders(const Trial& trial);
 bool measure_webcam(const Trial& trial);
+bool locate_points(const Trial& trial);
 bool pictures_light(const Trial& trial);
 bool fit_photos(const Trial& trial);
 bool fit_ordinary(const Trial& trial);

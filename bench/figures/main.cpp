@@ -22,6 +22,7 @@ int run(const std::vector<std::string>& starts) {
                                                              {"measure-labels", measure_labels},
                                                              {"measure-renders", measure_renders},
                                                              {"measure-webcam", measure_webcam},
+                                                             {"locate-points", locate_points},
                                                              {"pictures-light", pictures_light},
                                                              {"fit-photos", fit_photos},
                                                              {"fit-ordinary", fit_ordinary},

@@ -15,7 +15,7 @@ const char* const usage =
 
 Usage: firn-bench [options]
   --check          compare only: a smaller problem, run once, and the whole pipeline end to end
-  --peers          compare with Embree and GRASS instead of the reference
+  --peers          compare with Embree, GRASS and GDAL instead of the reference
   --scaling        compare with a tenth of the problem, and with one thread, instead
   --jobs           time whole commands on the made peak instead, with their share outside kernels
   --no-reference   only time the kernels

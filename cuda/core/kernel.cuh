@@ -80,7 +80,7 @@ __global__ void __launch_bounds__(threads_per_block, 1)
 #endif
 
 #if defined(__x86_64__) && !defined(__CUDACC__)
-/// For a functor with a member `has_wide_items`, each of whose items is a vector's worth of work.
+/// For a functor with a member `has_wide_items`, whose items gain from AVX2's vectors or its rounding.
 template <class Kernel>
 __attribute__((target("avx2"), flatten)) void run_with_avx2(const Kernel& kernel, int begin, int end) {
   const Kernel local = kernel;

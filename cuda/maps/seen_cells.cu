@@ -4,6 +4,8 @@ namespace firn::FIRN_TARGET {
 namespace {
 
 struct ViewshedFinder {
+  static constexpr bool has_wide_items = true;
+
   SightView sight;
   MappingView position_m;
   int columns;
@@ -30,6 +32,8 @@ struct ViewshedFinder {
 };
 
 struct CellProjector {
+  static constexpr bool has_wide_items = true;
+
   SightView sight;
   MappingView position_m;
   int columns;

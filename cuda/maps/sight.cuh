@@ -17,21 +17,31 @@ struct SightLine {
   float eye_m;
   float drop_per_m2;
   Vec2 direction;
-  Vec2 range_per_cell{1 / copysignf(larger(1e-9F, fabsf(direction.x)), direction.x),
-                      1 / copysignf(larger(1e-9F, fabsf(direction.y)), direction.y)};
+  Vec2 range_per_cell{1 / (direction.x > 0 ? larger(1e-9F, direction.x) : smaller(-1e-9F, direction.x)),
+                      1 / (direction.y > 0 ? larger(1e-9F, direction.y) : smaller(-1e-9F, direction.y))};
 
-  /// To the last column, or else the last row, that it crosses between two ranges; unknown if there is none.
+  /// The last column, or else the last row, that it crosses before a range.
   template <bool column>
-  [[nodiscard]] FIRN_KERNEL float tangent_at_crossing(float from, float to) const {
-    const Grid& grid = ring.grid;
-    const float start = column ? ring.camera_cells.x : ring.camera_cells.y;
+  [[nodiscard]] FIRN_KERNEL float line_before(float range) const {
     const float step = column ? direction.x : direction.y;
-    const float line = step > 0 ? floorf(start + step * to) : ceilf(start + step * to);
-    const float range = (line - start) * (column ? range_per_cell.x : range_per_cell.y);
+    const float place = (column ? ring.camera_cells.x : ring.camera_cells.y) + step * range;
+    return step > 0 ? floorf(place) : ceilf(place);
+  }
+
+  template <bool column>
+  [[nodiscard]] FIRN_KERNEL float range_of(float line) const {
+    return column ? (line - ring.camera_cells.x) * range_per_cell.x
+                  : (line - ring.camera_cells.y) * range_per_cell.y;
+  }
+
+  /// Unknown outside the grid.
+  template <bool column>
+  [[nodiscard]] FIRN_KERNEL float tangent_on(float line, float range) const {
+    const Grid& grid = ring.grid;
     const float aside =
         column ? ring.camera_cells.y + direction.y * range : ring.camera_cells.x + direction.x * range;
     const Vec2 cells = column ? Vec2{line, aside} : Vec2{aside, line};
-    if (!(range > larger(0.01F, from - 0.01F) && grid.inset(cells) > 0)) return unknown;
+    if (!(grid.inset(cells) > 0)) return unknown;
     const int node = grid.index(static_cast<int>(cells.x), static_cast<int>(cells.y));
     const float ground_m =
         mix(height_m[node], height_m[node + (column ? grid.columns : 1)], aside - floorf(aside));
@@ -39,10 +49,20 @@ struct SightLine {
     return (ground_m - eye_m) / range_m - range_m * drop_per_m2;
   }
 
-  /// The two ranges are at most a cell apart.
+  /// Of all the columns, or else the rows, that it crosses between two ranges.
+  template <bool column>
+  [[nodiscard]] FIRN_KERNEL float steepest_crossing(float from, float to) const {
+    constexpr float overlap = 0.01F;  // so that rounding drops no crossing between two calls
+    const float back = (column ? direction.x : direction.y) > 0 ? -1 : 1;
+    const float nearest = larger(overlap, from - overlap);
+    float steepest = open_below;
+    for (float line = line_before<column>(to); range_of<column>(line) > nearest; line += back)
+      steepest = larger(steepest, tangent_on<column>(line, range_of<column>(line)));
+    return steepest;
+  }
+
   [[nodiscard]] FIRN_KERNEL float raised(float steepest, float from, float to) const {
-    return larger(larger(steepest, tangent_at_crossing<true>(from, to)),
-                  tangent_at_crossing<false>(from, to));
+    return larger(steepest, larger(steepest_crossing<true>(from, to), steepest_crossing<false>(from, to)));
   }
 };
 
@@ -93,7 +113,7 @@ struct SightView {
     constexpr int length = SightRing::steps_per_stretch;
     const int last = larger(0, steps - 1);
     const int stretch = fan.first_stretch + last / length * fan.rays + ray;
-    if (steps == 0 || of_stretch[stretch] == open_below) return before_stretch[stretch];
+    if (steps == 0 || of_stretch[stretch] <= before_stretch[stretch]) return before_stretch[stretch];
     return larger(before_stretch[stretch], within_stretch[stretch * length + last % length]);
   }
 
@@ -118,10 +138,7 @@ struct SightView {
             pair.share) > tangent)
       return false;
     const SightLine line{ring, ground.height_m, eye_m.z, drop, offset_m * per_m};
-    const float middle = inner + steps + 1;
-    float steepest = line.raised(open_below, inner + steps, smaller(middle, last));
-    if (middle < last) steepest = line.raised(steepest, middle, last);
-    return steepest <= tangent;
+    return line.raised(open_below, inner + steps, last) <= tangent;
   }
 };
 

@@ -36,7 +36,7 @@ struct SightTable {
   Buffer<SightRing> rays;
   Buffer<float> before_stretch;
   Buffer<float> of_stretch;
-  Buffer<float> within_stretch;  ///< for each step; not written for a stretch with no ground
+  Buffer<float> within_stretch;  ///< for each step, of those stretches that rise above all before them
 };
 
 /// A ray is exact where it crosses the grid's lines. At a ring's outer edge there are `rays_per_cell`.

@@ -3,14 +3,19 @@
 namespace firn::FIRN_TARGET {
 namespace {
 
-/// Items are the rays within each stretch of one ring.
+/// Items are the rays within each stretch of one ring. The first pass finds each stretch's steepest ground.
+/// The second fills in the steps of the few stretches that rise above all before them.
+template <bool fills_steps>
 struct SightStretcher {
+  static constexpr bool has_wide_items = true;
+
   Ring ring;
   SightRing fan;
   Vec2 ahead;
   View<const float> height_m;
   float eye_m;
   float drop_per_m2;
+  View<const float> before_stretch;
   View<float> of_stretch;
   View<float> within_stretch;
 
@@ -21,22 +26,27 @@ struct SightStretcher {
 
   FIRN_KERNEL void operator()(int item) const {
     constexpr int steps = SightRing::steps_per_stretch;
+    const int stretch = fan.first_stretch + item;
+    if (fills_steps && of_stretch[stretch] <= before_stretch[stretch]) return;
     const float turn = fan.first_turn + static_cast<float>(item % fan.rays) / fan.rays_per_turn;
     const SightLine line{ring, height_m, eye_m, drop_per_m2, direction_of_turn(turn, ahead)};
     const int steps_before = item / fan.rays * steps;
     const float first = fan.inner_m * ring.cells_per_m + static_cast<float>(steps_before);
     const float outer = ring.outer_m * ring.cells_per_m;
-    const int stretch = fan.first_stretch + item;
     float steepest = open_below;
-    if (!misses_grid(ring.camera_cells + line.direction * first,
-                     ring.camera_cells + line.direction * (first + steps))) {
+    if constexpr (fills_steps) {
       for (int step = 0; step < steps; ++step) {
         const float from = first + static_cast<float>(step);
         if (from < outer) steepest = line.raised(steepest, from, smaller(from + 1, outer));
         within_stretch[stretch * steps + step] = steepest;
       }
+    } else {
+      const float last = smaller(first + steps, outer);
+      if (!misses_grid(ring.camera_cells + line.direction * first, ring.camera_cells + line.direction * last))
+        steepest =
+            larger(line.steepest_crossing<true>(first, last), line.steepest_crossing<false>(first, last));
+      of_stretch[stretch] = steepest;
     }
-    of_stretch[stretch] = steepest;
   }
 };
 
@@ -103,11 +113,16 @@ SightTable tabulate_sight(const Backend& backend, const RingedTerrain& ground, V
                    {backend, stretches * SightRing::steps_per_stretch, Density::sparse}};
   for (std::size_t ring = 0; ring < rings.size(); ++ring) {
     const SightRing& fan = fans[ring];
-    launch(backend, "sight stretches", fan.rays * fan.stretches,
-           SightStretcher{rings[ring], fan, table.ahead, ground.terrain.height_m, eye_m.z,
-                          drop_per_m2(ground.refraction), table.of_stretch, table.within_stretch});
+    const auto stretch = [&]<bool fills_steps>(const char* name, std::bool_constant<fills_steps>) {
+      launch(backend, name, fan.rays * fan.stretches,
+             SightStretcher<fills_steps>{rings[ring], fan, table.ahead, ground.terrain.height_m, eye_m.z,
+                                         drop_per_m2(ground.refraction), table.before_stretch,
+                                         table.of_stretch, table.within_stretch});
+    };
+    stretch("sight stretches", std::false_type());
     launch(backend, "join sight", fan.rays,
            SightJoiner{fan, ring > 0 ? fans[ring - 1] : SightRing{}, table.of_stretch, table.before_stretch});
+    stretch("sight steps", std::true_type());
   }
   return table;
 }

@@ -26,6 +26,7 @@ LocatingErrors locating_errors(const Job& job, const Json& fit, const View& view
   const std::optional<CameraCovariance> fitted = describes(fit, view) ? covariance_in(fit) : std::nullopt;
   if (fitted && fit.value("rms_px", Json()).is_number())
     errors.marking_px = fit["rms_px"].get<float>() / std::numbers::sqrt2_v<float>;
+  if (fitted && fit.value("dem_misfit_m", Json()).is_number()) errors.dem_m = fit["dem_misfit_m"];
   errors.marking_px = static_cast<float>(job.scene.locate.pixel_error_px.value_or(errors.marking_px));
   if (const std::optional<double> aim_deg = job.scene.measure.camera_error_deg) {
     for (const int angle : {CameraCovariance::heading, CameraCovariance::pitch})

@@ -114,7 +114,8 @@ Observations point_observations(const Pose& pose, const Evidence& evidence, int 
   const std::vector<float> left_px = errors_px(pose);
   return {errors_px,
           least_marking_px * least_marking_px +
-              sum_of_squares(left_px) / std::max(1, static_cast<int>(left_px.size()) - parameters)};
+              sum_of_squares(left_px) / std::max(1, static_cast<int>(left_px.size()) - parameters),
+          true};
 }
 
 Observations ground_observations(const Pose& pose, const Evidence& evidence, const RingedTerrain& rings,
@@ -155,7 +156,7 @@ CameraCovariance covariance_of(const Pose& pose, const Freedom& freedom, const O
   const Eigen::Index angles = information.rows() - position_parameters;
   // A fixed position gains nothing from the photo, so it keeps only what the angles could make up for.
   const Eigen::MatrixXd shared = information.bottomLeftCorner(angles, position_parameters);
-  if (!freedom.position) {
+  if (!freedom.position && !seen.judges_position) {
     const Eigen::MatrixXd sensitivity =
         inverse_of(information.bottomRightCorner(angles, angles)).lazyProduct(shared);
     information.topLeftCorner(position_parameters, position_parameters) =
@@ -164,7 +165,16 @@ CameraCovariance covariance_of(const Pose& pose, const Freedom& freedom, const O
   for (int axis = 0; axis < position_parameters; ++axis)
     information(axis, axis) +=
         std::pow(axis == Parameter::altitude ? position.height_m : position.level_m, -2);
-  const Eigen::MatrixXd inverse = inverse_of(information);
+  Eigen::MatrixXd inverse = inverse_of(information);
+  if (!freedom.position && seen.judges_position) {
+    // The true camera is spread round the one that a free fit would find, a Gauss-Newton step from this one.
+    const std::vector<float> left_px = seen.errors_px(pose);
+    const Eigen::VectorXd misfit =
+        Eigen::Map<const Eigen::VectorXf>(left_px.data(), std::ssize(left_px)).cast<double>();
+    const Eigen::VectorXd step =
+        inverse.lazyProduct(slopes.transpose().lazyProduct(misfit).eval()) / seen.variance_px2;
+    inverse += step.lazyProduct(step.transpose());
+  }
   CameraCovariance covariance;
   for (int row = 0; row < inverse.rows(); ++row) {
     for (int column = 0; column < inverse.rows(); ++column) {

@@ -10,7 +10,8 @@ namespace firn {
 /// What a camera was fitted to.
 struct Observations {
   Residuals errors_px;
-  double variance_px2 = 0;  ///< that each would have, if they were independent and told as much
+  double variance_px2 = 0;       ///< that each would have, if they were independent and told as much
+  bool judges_position = false;  ///< their errors are independent, so their pattern shows a wrong position
 };
 
 /// Neighbouring gaps are alike, so a skyline counts for only as many as its gaps take to lose their likeness.

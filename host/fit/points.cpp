@@ -128,6 +128,18 @@ std::vector<PlacedPoint> place_points(const std::vector<ControlPoint>& written, 
   return points;
 }
 
+float dem_misfit_m(const std::vector<PlacedPoint>& points, const Landscape& land) {
+  float squares_m2 = 0;
+  float count = 0;
+  for (const PlacedPoint& point : points) {
+    const float above_m = point.position_m.z - land.ground_m(horizontal(point.position_m));
+    if (!is_known(above_m)) continue;
+    squares_m2 += square(above_m);
+    ++count;
+  }
+  return std::sqrt(squares_m2 / std::max(1.0F, count));
+}
+
 std::vector<Pose> poses_through_points(const Evidence& evidence, Vec3 eye_m, int lenses) {
   const Interval range_deg = evidence.priors.hfov_deg;
   const PlacedPoint& first = evidence.points.front();

@@ -27,4 +27,8 @@ std::optional<std::size_t> find_stray_point(const Pose& pose, const Evidence& ev
 /// How well a person can mark a control point: a pixel or two, and more in a large photo.
 inline float marking_error_px(const Pose& pose) { return 2 + 0.004F * static_cast<float>(pose.width); }
 
+/// The rms of the points' heights above the DEM. Features that can be marked are often crests, which it
+/// rounds off.
+float dem_misfit_m(const std::vector<PlacedPoint>& points, const Landscape& land);
+
 }  // namespace firn

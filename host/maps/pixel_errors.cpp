@@ -36,9 +36,10 @@ std::array<Vec2, 2> error_axes_px(const PhotoGround& ground, const NudgedCameras
                      static_cast<float>(0.5 / cameras.steps.at(cameras.parameters[slopes.size()])));
   }
   const CameraModel& camera = ground.camera;
-  const Vec2 rise_px = camera.motion(camera.towards(point_m, refraction),
-                                     {0, 0, height_error_cells * ground.cell_at(horizontal(point_m))}) *
-                       (1 / camera.rad_per_px);
+  const Vec2 rise_px =
+      camera.motion(camera.towards(point_m, refraction),
+                    {0, 0, larger(errors.dem_m, height_error_cells * ground.cell_at(horizontal(point_m)))}) *
+      (1 / camera.rad_per_px);
   double xx = square(errors.marking_px) + square(rise_px.x);
   double xy = rise_px.x * rise_px.y;
   double yy = square(errors.marking_px) + square(rise_px.y);

@@ -9,6 +9,7 @@ namespace firn {
 struct LocatingErrors {
   CameraCovariance camera{};
   float marking_px = 1;  ///< along each axis
+  float dem_m = 0;       ///< of its heights, where that is known to be over a quarter of a cell
 };
 
 struct PixelError {

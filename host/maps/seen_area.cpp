@@ -61,6 +61,7 @@ void stand_on_ground(const PhotoGround& ground, const std::vector<Shape>& shapes
   const auto known = std::ranges::find_if(heights_m, [](float height_m) { return is_known(height_m); });
   float last_m = known == heights_m.end() ? 0 : *known;
   for (auto height_m = heights_m.begin(); const Shape& shape : shapes) {
+    shape->set3D(TRUE);
     for_each_vertex(*shape, [&](OGRPoint& vertex) {
       if (is_known(*height_m)) last_m = *height_m;
       vertex.setZ(last_m);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/fit/points.hpp"
 #include "host/fit/skyline_fit.hpp"
 #include "host/reports/camera_exports.hpp"
 #include "host/settings/flag_names.hpp"
@@ -102,6 +103,7 @@ Json describe_fit(const Fit& fit, const Landscape& land, const Evidence& evidenc
   for (const Candidate& rival : fit.rivals) json["rivals"].push_back(describe_candidate(rival, land));
   if (evidence.points.empty()) return json;
   json["rms_px"] = rounded(points_rms_px(pose, evidence), 3);
+  json["dem_misfit_m"] = rounded(dem_misfit_m(evidence.points, land), 2);
   const std::vector<Vec2> errors_px = point_errors_px(pose, evidence);
   for (std::size_t index = 0; index < errors_px.size(); ++index) {
     const PlacedPoint& point = evidence.points[index];

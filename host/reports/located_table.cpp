@@ -29,12 +29,8 @@ std::string wkt_of(const OGRGeometry& shape, int decimals) {
   OGRWktOptions options;
   options.variant = wkbVariantIso;
   options.format = OGRWktFormat::F;
-  const Shape plain(shape.clone());
-  for_each_vertex(*plain, [&](OGRPoint& vertex) {
-    vertex.setX(rounded(vertex.getX(), decimals));
-    vertex.setY(rounded(vertex.getY(), decimals));
-  });
-  return plain->exportToWkt(options);
+  options.precision = decimals;
+  return shape.exportToWkt(options);
 }
 
 int map_decimals(const MapProjection& map) { return map.crs().IsGeographic() != 0 ? 8 : 3; }
