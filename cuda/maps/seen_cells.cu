@@ -76,6 +76,22 @@ struct CellProjector {
   }
 };
 
+/// A cell beside hidden ground may be partly hidden itself, so it takes only the pixels at its middle.
+struct RimNarrower {
+  int columns;
+  View<const float> distance_m;
+  View<ImagePatch> patches;
+
+  FIRN_KERNEL void operator()(int item) const {
+    if (!is_known(distance_m[item])) return;
+    const int column = item % columns;
+    const auto beside = [&](bool exists, int step) { return exists ? distance_m[item + step] : 0; };
+    if (!is_known(beside(column > 0, -1) + beside(column + 1 < columns, 1) +
+                  beside(item >= columns, -columns) + beside(item + columns < patches.size(), columns)))
+      patches[item] = {patches[item].middle_px, {}, {}};
+  }
+};
+
 struct RingHeightFinder {
   RingedGround ground;
   Vec2 eye_m;
@@ -108,6 +124,7 @@ CellsInPhoto project_cells(const Backend& backend, const SightTable& table, cons
   launch(backend, "project cells", cells.size(),
          CellProjector{table, cells.position_m, cells.columns, cells.cell_m, camera, widest_m, seen.patches,
                        seen.distance_m, seen.footprint_m, seen.incidence_deg});
+  launch(backend, "narrow rims", cells.size(), RimNarrower{cells.columns, seen.distance_m, seen.patches});
   return seen;
 }
 

@@ -56,7 +56,10 @@ struct SightLine {
     const float back = (column ? direction.x : direction.y) > 0 ? -1 : 1;
     const float nearest = larger(overlap, from - overlap);
     float steepest = open_below;
-    for (float line = line_before<column>(to); range_of<column>(line) > nearest; line += back)
+    float line = line_before<column>(to);
+    // A ray that runs almost along a line may be rounded across it, long before it gets there.
+    if (range_of<column>(line) > to + overlap) line += back;
+    for (; range_of<column>(line) > nearest; line += back)
       steepest = larger(steepest, tangent_on<column>(line, range_of<column>(line)));
     return steepest;
   }

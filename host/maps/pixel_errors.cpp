@@ -6,7 +6,7 @@
 namespace firn {
 namespace {
 
-constexpr int rays_per_pixel = 64;
+constexpr int rays_per_pixel = 256;
 
 /// The cameras a small step to each side, for each parameter that has an error.
 struct NudgedCameras {
@@ -85,7 +85,7 @@ PixelError error_among(const Hit& middle, std::span<const Hit> others, float cel
 
 std::vector<PixelError> pixel_errors(const PhotoGround& ground, const std::vector<Vec2>& at_px,
                                      const std::vector<Hit>& hits, const LocatingErrors& errors) {
-  constexpr std::size_t pixels_at_once = 20'000;
+  constexpr std::size_t pixels_at_once = 5000;
   const NudgedCameras cameras(ground.view, errors.camera);
   const Vec2 size_px{static_cast<float>(ground.camera.width), static_cast<float>(ground.camera.height)};
   std::vector<PixelError> found;

@@ -40,7 +40,7 @@ struct LayerOptions {
   SnowModel wind{};           ///< of `shelter`
   Reach reach{};
   std::optional<Observer> observer{};
-  int tile_side = 3072;  ///< in cells; it affects only memory and speed
+  int tile_side = 3072;  ///< in cells
 };
 
 /// A band for each layer in their order, and for each bearing of `horizon`.

@@ -34,18 +34,16 @@ Json as_number(const Json& value) {
 }
 
 void add_field(OGRLayer& layer, const std::string& name, const Json& rows) {
-  std::set<Json::value_t> kinds;
-  for (const Json& row : rows) {
-    if (!row[name].is_null()) kinds.insert(as_number(row[name]).type());
-  }
-  const bool is_flag = kinds == std::set{Json::value_t::boolean};
-  const bool is_text =
-      kinds.empty() ||
-      (!is_flag && (kinds.contains(Json::value_t::string) || kinds.contains(Json::value_t::boolean)));
-  OGRFieldDefn field(name.c_str(), is_text                                       ? OFTString
-                                   : is_flag                                     ? OFTInteger
-                                   : kinds.contains(Json::value_t::number_float) ? OFTReal
-                                                                                 : OFTInteger64);
+  const auto all_are = [&](bool (Json::*is_kind)() const) {
+    return std::ranges::all_of(
+        rows, [&](const Json& row) { return row[name].is_null() || (as_number(row[name]).*is_kind)(); });
+  };
+  const bool is_empty = all_are(&Json::is_null);
+  const bool is_flag = !is_empty && all_are(&Json::is_boolean);
+  OGRFieldDefn field(name.c_str(), is_flag                                  ? OFTInteger
+                                   : is_empty || !all_are(&Json::is_number) ? OFTString
+                                   : all_are(&Json::is_number_integer)      ? OFTInteger64
+                                                                            : OFTReal);
   if (is_flag) field.SetSubType(OFSTBoolean);
   require_gdal(layer.CreateField(&field) == OGRERR_NONE ? CE_None : CE_Failure);
 }

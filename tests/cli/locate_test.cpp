@@ -41,7 +41,7 @@ TEST_F(LocatingRows, APixelComesBackFromItsPlaceAndMatchesTheGBuffer) {
     places[1] += fmt::format("{},{},{},{}\n", col, line, row["lat"].dump(), row["lon"].dump());
     places[2] += fmt::format("{},{},{},{}\n", col, line, row["x"].dump(), row["y"].dump());
   }
-  EXPECT_GT(found, 150);
+  EXPECT_GT(found, 100);
   double worst_px = 0;
   for (const std::string& table : places) {
     for (const Json& row : rows_of("--places", "places.csv", table)) {

@@ -30,8 +30,8 @@ TEST_F(Rectifying, ADrapedChequerComesBackWithinHalfACell) {
     unlike_viewshed += (alpha[cell] > 0) != (visible[cell] > 0) ? 1 : 0;
     if (alpha[cell] == 0) continue;
     ++seen;
-    // An edge that is half a cell out of place turns the cell beside it.  Half of white has the code 188.
-    const bool is_wrong = chequer(cell % side, cell / side) > 0 ? grey[cell] < 188 : grey[cell] > 188;
+    // An edge that is half a cell out of place turns the cell beside it.
+    const bool is_wrong = chequer(cell % side, cell / side) > 0 ? grey[cell] < 128 : grey[cell] > 128;
     wrong += is_wrong ? 1 : 0;
     wrong_unless_grazed += is_wrong && incidence_deg[cell] < 85 ? 1 : 0;
   }
@@ -64,7 +64,8 @@ TEST_F(Rectifying, LevelGroundHasItsGeometryAndFinePatternsAreAveraged) {
   EXPECT_NEAR(read_band("ortho_geometry.tif", 1)[aside], 2500, 1);
   EXPECT_NEAR(read_band("ortho_geometry.tif", 2)[aside], 4, 0.01);
   EXPECT_NEAR(read_band("ortho_geometry.tif", 3)[aside], degrees(std::atan(0.75)), 0.05);
-  EXPECT_NEAR(succeed(line)["seen_share"], std::pow(4000.0 / 30 / side, 2), 0.01);
+  EXPECT_NEAR(succeed(line)["seen_share"], std::pow(133.0 / side, 2), 1e-5)
+      << "the grid's lines hide nothing";
   EXPECT_NEAR(succeed(line + " --region 0,0,0.5,1 --sampling average")["seen_share"],
               std::pow(4000.0 / 30 / side, 2), 0.01);
   EXPECT_EQ(read_band("ortho.tif", 4)[aside], 0);

@@ -155,7 +155,8 @@ TEST_F(TerrainLayers, TilesLeaveNoSeams) {
         sum += std::abs(values[row * cells + 2 * tile] - values[row * cells + 2 * tile - 1]);
       return sum;
     };
-    EXPECT_LT(step_at_seam(tiled[band]), 1.02 * step_at_seam(whole[band])) << band;
+    EXPECT_NEAR(step_at_seam(tiled[band]) / cells, step_at_seam(whole[band]) / cells, band < 2 ? 0.001 : 0.04)
+        << band;
   }
 }
 
