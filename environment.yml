@@ -15,6 +15,7 @@ dependencies:
   - eigen
   - ceres-solver * cpu*
   - howardhinnant_date
+  - tzdata
   - libcurl
   - libheif
   - libwebp-base

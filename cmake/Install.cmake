@@ -22,6 +22,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, fonts-dejavu-core, fonts-droid-fallback, ca-certificates")  # what no library names
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, fonts-dejavu-core, fonts-droid-fallback, ca-certificates, tzdata")  # what no library names
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "grass-core, time, bash-completion")
 include(CPack)

@@ -14,13 +14,14 @@ pkg_check_modules(io_libraries REQUIRED IMPORTED_TARGET libxxhash libpng pangoca
 pkg_check_modules(photo_libraries REQUIRED IMPORTED_TARGET GLOBAL libexif libjpeg libtiff-4 libpng libwebpdemux libheif lcms2)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-cpp)
 include(viewer/EmbedPage.cmake)
+include(reports/series_page/EmbedPage.cmake)
 
 # Eigen's own threads would ignore the number asked for, and spin while they wait for each other on a busy machine.
 add_compile_definitions(EIGEN_DONT_PARALLELIZE CXXOPTS_NO_REGEX)
 
 # Plumbing
 firn_add_layer(io host/io PUBLIC_LIBRARIES GDAL::GDAL fmt::fmt nlohmann_json::nlohmann_json
-               LIBRARIES tomlplusplus::tomlplusplus CURL::libcurl date::date PkgConfig::io_libraries ${CMAKE_DL_LIBS})
+               LIBRARIES tomlplusplus::tomlplusplus CURL::libcurl date::date-tz PkgConfig::io_libraries ${CMAKE_DL_LIBS})
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT FIRN_LINT)
   # GCC warns falsely of the date library's parser once it is inlined.
   set_source_files_properties(io/time.cpp PROPERTIES COMPILE_OPTIONS "-Wno-maybe-uninitialized;-Wno-stringop-overflow")
@@ -41,12 +42,13 @@ firn_add_layer(maps host/maps USES view photo)
 firn_add_layer(render host/render USES maps)
 firn_add_layer(fit host/fit USES view photo solver LIBRARIES Eigen3::Eigen)
 firn_add_layer(measure host/measure USES view photo solver)
+firn_add_layer(series host/series USES measure LIBRARIES Eigen3::Eigen)
 firn_add_layer(landform host/landform USES render LIBRARIES Eigen3::Eigen)
 firn_add_layer(viewer host/viewer USES snow)
 
 # Front ends
-firn_add_layer(settings host/settings USES render fit measure landform viewer LIBRARIES PkgConfig::yaml)
-firn_add_layer(reports host/reports USES settings LIBRARIES Eigen3::Eigen SOURCES ${page_source})
+firn_add_layer(settings host/settings USES render fit series landform viewer LIBRARIES PkgConfig::yaml)
+firn_add_layer(reports host/reports USES settings LIBRARIES Eigen3::Eigen SOURCES ${page_source} ${series_page_source})
 firn_add_layer(sheets sheets USES reports LIBRARIES MPI::MPI_CXX)
 firn_add_layer(cli host/cli USES sheets LIBRARIES cxxopts::cxxopts)
 firn_add_layer(api host/library USES reports)

@@ -45,19 +45,14 @@ class TaskQueue::Round {
     return result.has_value();
   }
 
-  [[nodiscard]] std::string saved(int task) const {
-    if (task < 0) return {};
-    std::optional<std::string> result = queue_.store_.load(tasks_[task].key, queue_.report_);
-    if (!result)
-      throw std::runtime_error(
-          fmt::format("{} was changed during the run; run it again", queue_.store_.folder().string()));
-    return std::move(*result);
-  }
+  [[nodiscard]] std::string saved(int task) const { return task < 0 ? "" : queue_.saved(tasks_[task].key); }
 
   [[nodiscard]] TaskInput input_for(const Assignment& assignment) const {
     const Task& task = tasks_[assignment.task];
-    return {task.kind, task.input, task.site, saved(task.after),
-            saved(assignment.lacks_cargo ? task.cargo : -1)};
+    TaskInput given{task.kind, task.input, task.site, saved(task.after),
+                    saved(assignment.lacks_cargo ? task.cargo : -1)};
+    for (const std::string& key : task.reads) given.read.push_back(queue_.saved(key));
+    return given;
   }
 
   // The caller of the next three holds the lock.
@@ -136,9 +131,9 @@ class TaskQueue::Round {
       if (!assignment) return;
       lock.unlock();
       TaskInput given = input_for(*assignment);
-      queue_.ranks_.send(
-          idle.front(),
-          {"task", Json::array({given.kind, given.input, given.site, given.after}), std::move(given.cargo)});
+      queue_.ranks_.send(idle.front(),
+                         {"task", Json::array({given.kind, given.input, given.site, given.after, given.read}),
+                          std::move(given.cargo)});
     }
   }
 
@@ -165,6 +160,14 @@ class TaskQueue::Round {
   std::condition_variable changed_;
   std::exception_ptr fault_;
 };
+
+std::string TaskQueue::saved(const std::string& key) const {
+  std::optional<std::string> result = store_.load(key, report_);
+  if (!result)
+    throw std::runtime_error(
+        fmt::format("{} was changed during the run; run it again", store_.folder().string()));
+  return std::move(*result);
+}
 
 Message TaskQueue::carry_out(const TaskInput& given) const {
   const Stopwatch watch;
@@ -197,8 +200,8 @@ void TaskQueue::serve() {
   for (std::ptrdiff_t notes_sent = 0; !ranks_.dismissed(); pass_on_signal()) {
     std::optional<Message> task = ranks_.poll();
     if (!task) continue;
-    Message reply =
-        carry_out({task->head[0], task->head[1], task->head[2], task->head[3], std::move(task->body)});
+    Message reply = carry_out(
+        {task->head[0], task->head[1], task->head[2], task->head[3], std::move(task->body), task->head[4]});
     const std::vector<std::string>& notes = report_.notes();
     reply.head["notes"] =
         std::vector(notes.begin() + std::exchange(notes_sent, std::ssize(notes)), notes.end());

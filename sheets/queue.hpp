@@ -17,6 +17,7 @@ struct TaskInput {
   std::string site;
   std::string after;  ///< that task's result
   std::string cargo;  ///< likewise; empty if the rank holds it already
+  std::vector<std::string> read{};
 };
 
 struct RankLoad {
@@ -44,6 +45,8 @@ class TaskQueue {
 
   [[nodiscard]] bool has_retired(int rank) const { return !loads_[rank].retired.empty(); }
   [[nodiscard]] bool is_saved(const Task& task) const { return store_.load(task.key, report_).has_value(); }
+  /// Throws if it is gone.
+  [[nodiscard]] std::string saved(const std::string& key) const;
   void forget(const Task& task) const { std::filesystem::remove(store_.folder() / task.key); }
 
   /// Each rank's tasks, and the share of the time in `run` that it spent on them.

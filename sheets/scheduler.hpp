@@ -17,6 +17,8 @@ struct Task {
   std::string site;  ///< the terrain that it needs open; a rank holds one at a time
   int after = -1;    ///< an earlier task whose small result it needs
   int cargo = -1;    ///< an earlier task whose large result it needs; a rank holds one at a time
+  std::vector<std::string>
+      reads{};  ///< the keys of results of an earlier run of the queue, which it needs too
 };
 
 struct TaskStatus {

@@ -86,8 +86,7 @@ struct ClassVotes {
 };
 
 struct CellGatherer {
-  Ground ground;
-  int level;
+  View<const float> height_m;
   View<const Grid> grids;
   FineReader reader;
   CameraModel camera;
@@ -95,27 +94,36 @@ struct CellGatherer {
   float near_m;
   View<const float> distance_m;
   float error_px;
-  View<SeenCell> cells;
 
-  [[nodiscard]] FIRN_KERNEL bool has_finer_grid(Vec2 position_m) const {
+  CellGatherer(const Terrain& terrain, const ReadPhoto& photo, const CellView& view)
+      : height_m(terrain.height_m),
+        grids(terrain.grid_table),
+        reader(photo),
+        camera(view.camera),
+        refraction(view.refraction),
+        near_m(view.near_m),
+        distance_m(view.distance_m),
+        error_px(view.camera_error_px) {}
+
+  [[nodiscard]] FIRN_KERNEL bool has_finer_grid(int level, Vec2 position_m) const {
     for (int finer = 0; finer < level; ++finer) {
-      if (is_known(Ground{grids[finer], ground.height_m}.at(position_m))) return true;
+      if (is_known(Ground{grids[finer], height_m}.at(position_m))) return true;
     }
     return false;
   }
 
   /// A pixel that grazes the ground spans a long stretch of it, but never more than to its neighbours'
   /// ground.
-  [[nodiscard]] FIRN_KERNEL bool is_hidden(Vec2 at_px, float range_m, float stretch_m) const {
+  [[nodiscard]] FIRN_KERNEL bool is_hidden(Vec2 at_px, float range_m, float stretch_m, float cell_m) const {
     const auto cast_m = [&](int across, int down) {
       return distance_m[clamped(floor_to_int(at_px.y) + down, 0, camera.height - 1) * camera.width +
                         clamped(floor_to_int(at_px.x) + across, 0, camera.width - 1)];
     };
     const float farthest_m = larger(larger(larger(cast_m(0, 0), cast_m(0, -1)), cast_m(-1, 0)), cast_m(1, 0));
-    return range_m > ground.grid.cell_m + smaller(cast_m(0, 0) + stretch_m, farthest_m);
+    return range_m > cell_m + smaller(cast_m(0, 0) + stretch_m, farthest_m);
   }
 
-  [[nodiscard]] FIRN_KERNEL SeenCell gather(const Node& node) const {
+  [[nodiscard]] FIRN_KERNEL SeenCell gather(const Ground& ground, int level, const Node& node) const {
     constexpr float least_facing = 0.02F;
     constexpr int most_points = 8;
     const float cell_m = ground.grid.cell_m;
@@ -130,7 +138,8 @@ struct CellGatherer {
     const float facing = -dot(normal_of(gradient), line_m) / range_m;
     const float pixel_m = range_m * camera.rad_per_px;
     if (!(facing > -least_facing) || range_m < larger(near_m, cell_m) ||
-        is_hidden(at_px, range_m, pixel_m / larger(least_facing, facing)) || has_finer_grid(position_m))
+        is_hidden(at_px, range_m, pixel_m / larger(least_facing, facing), cell_m) ||
+        has_finer_grid(level, position_m))
       return {};
 
     const Vec2 east_px = camera.project(line_m + Vec3{0.5F, 0, gradient.x / 2} * cell_m) - at_px;
@@ -178,10 +187,30 @@ struct CellGatherer {
                                           : votes.winner(SurfaceClass::bare, SurfaceClass::water);
     return cell;
   }
+};
+
+struct GridGatherer {
+  CellGatherer gatherer;
+  Grid grid;
+  int level;
+  View<SeenCell> cells;
 
   FIRN_KERNEL void operator()(int item) const {
-    const Node node(ground.grid, item);
-    cells[node.index] = gather(node);
+    const Node node(grid, item);
+    cells[node.index] = gatherer.gather({grid, gatherer.height_m}, level, node);
+  }
+};
+
+struct ListGatherer {
+  CellGatherer gatherer;
+  View<const int> nodes;
+  View<SeenCell> cells;
+
+  FIRN_KERNEL void operator()(int item) const {
+    int level = gatherer.grids.size() - 1;
+    while (gatherer.grids[level].first > nodes[item]) --level;
+    const Grid grid = gatherer.grids[level];
+    cells[item] = gatherer.gather({grid, gatherer.height_m}, level, Node(grid, nodes[item] - grid.first));
   }
 };
 
@@ -197,18 +226,15 @@ Buffer<SeenCell> gather_cells(const Backend& backend, const Terrain& terrain, co
                               const CellView& view) {
   Buffer<SeenCell> cells(backend, terrain.height_m.size());
   for (int level = 0; const Grid& grid : terrain.grids) {
-    launch(backend, "gather cells", grid.size(),
-           CellGatherer{{grid, terrain.height_m},
-                        level++,
-                        terrain.grid_table,
-                        FineReader(photo),
-                        view.camera,
-                        view.refraction,
-                        view.near_m,
-                        view.distance_m,
-                        view.camera_error_px,
-                        cells});
+    launch(backend, "gather cells", grid.size(), GridGatherer{{terrain, photo, view}, grid, level++, cells});
   }
+  return cells;
+}
+
+Buffer<SeenCell> gather_listed_cells(const Backend& backend, const Terrain& terrain, const ReadPhoto& photo,
+                                     const CellView& view, const Buffer<int>& nodes) {
+  Buffer<SeenCell> cells(backend, nodes.size());
+  launch(backend, "gather listed cells", nodes.size(), ListGatherer{{terrain, photo, view}, nodes, cells});
   return cells;
 }
 

@@ -50,5 +50,8 @@ struct CellView {
 /// gathers from many pixels or shares one. Hidden ground has no footprint, and nor has a node that a finer
 /// grid covers.
 FIRN_STAGE(gather_cells, Buffer<SeenCell>(const Backend&, const Terrain&, const ReadPhoto&, const CellView&));
+/// The same for some of the nodes.
+FIRN_STAGE(gather_listed_cells, Buffer<SeenCell>(const Backend&, const Terrain&, const ReadPhoto&,
+                                                 const CellView&, const Buffer<int>& nodes));
 
 }  // namespace firn

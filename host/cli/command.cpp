@@ -9,9 +9,10 @@ namespace firn::cli {
 
 Cache Job::cache() const { return cache_for(scene.run); }
 
-// Fetch does not foresee the grids of a page, a landform or these maps.
+// Fetch does not foresee the grids of a page, a landform, a series or these maps.
 std::string Job::fetch_line() const {
-  if (std::ranges::count(std::array{"viewer", "landform", "rectify", "locate", "terrain"}, command) > 0)
+  if (std::ranges::count(std::array{"viewer", "landform", "rectify", "locate", "terrain", "series"},
+                         command) > 0)
     return "the same command without --offline";
   const std::vector<std::string> groups = fetch_command().groups;
   Settings kept = flags.only([&](const Option& option) {

@@ -19,7 +19,7 @@ struct Job {
   Scene scene;
   Report& report;
   Ranks& ranks;
-  std::vector<std::string> photos{};  ///< all that follow a command which takes several
+  std::vector<std::string> photos{};  ///< all that follow a command which takes several, or its frames
 
   /// Chooses the backend, which fails if a GPU is asked for and cannot be used.
   [[nodiscard]] Resources resources() const;
@@ -63,6 +63,7 @@ Command measure_command();
 Command rectify_command();
 Command locate_command();
 Command terrain_command();
+Command series_command();
 Command sheet_command();
 Command landform_command();
 Command viewer_command();

@@ -16,9 +16,9 @@ namespace {
 using Words = std::vector<std::string>;
 
 std::vector<Command> all_commands() {
-  return {render_command(),  snow_command(),   fit_command(),     possearch_command(), measure_command(),
-          rectify_command(), locate_command(), terrain_command(), sheet_command(),     landform_command(),
-          viewer_command(),  fetch_command(),  prune_command(),   info_command()};
+  return {render_command(),   snow_command(),    fit_command(),    possearch_command(), measure_command(),
+          series_command(),   rectify_command(), locate_command(), terrain_command(),   sheet_command(),
+          landform_command(), viewer_command(),  fetch_command(),  prune_command(),     info_command()};
 }
 
 std::string overview() {
@@ -62,6 +62,7 @@ bool is_scene_file(const std::string& operand) {
 Words many_photos(const Command& command, const Arguments& arguments) {
   Words photos = arguments.operands;
   std::erase_if(photos, is_scene_file);
+  if (command.operands.ends_with("FRAMES...")) return photos;
   return command.operands.starts_with("PHOTO...") && photos.size() > 1 && !arguments.flags.has("photo")
              ? photos
              : Words();

@@ -108,4 +108,9 @@ std::string deflated(std::string_view bytes, int level) {
   return {static_cast<const char*>(packed.get()), size};
 }
 
+void inflate_into(std::string_view packed, std::span<std::byte> bytes) {
+  if (CPLZLibInflate(packed.data(), packed.size(), bytes.data(), bytes.size(), nullptr) == nullptr)
+    throw std::runtime_error("packed bytes are damaged");
+}
+
 }  // namespace firn

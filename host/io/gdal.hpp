@@ -4,6 +4,7 @@
 #include <gdal_priv.h>
 
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,8 @@ void save_dataset(GDALDataset& dataset, const Path& path, const std::string& dri
 std::string base64_text(std::string_view bytes);
 /// As zlib does it, with a `level` from 1, the fastest, to 9, or -1 for the library's default.
 std::string deflated(std::string_view bytes, int level = -1);
+/// `bytes` has the size that they had.
+void inflate_into(std::string_view packed, std::span<std::byte> bytes);
 
 /// The bytes of the file that `save_dataset` would write.
 std::string encode_dataset(GDALDataset& dataset, const std::string& driver,

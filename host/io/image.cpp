@@ -127,6 +127,11 @@ std::string png_bytes(const Image& image, const Tags& tags) {
   return encode_dataset(*as_dataset(image, format), format.driver, format.options, tags);
 }
 
+std::string preview_jpeg_bytes(const Image& image) {
+  const Format format{"JPEG", {"QUALITY=85"}};
+  return encode_dataset(*as_dataset(image, format), format.driver, format.options, {});
+}
+
 void write_strips(const Path& path, Size size, int count, const std::function<Image(int)>& strip,
                   const Tags& tags) {
   Image ready;

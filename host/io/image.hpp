@@ -25,6 +25,8 @@ void require_tiff_path(const Path& path);
 
 void write_image(const Path& path, const Image& image, const Tags& tags);
 std::string png_bytes(const Image& image, const Tags& tags);
+/// Small rather than exact.
+std::string preview_jpeg_bytes(const Image& image);
 /// A PNG too tall to hold, from `count` strips, top first. Another thread makes each while the one before is
 /// packed.
 void write_strips(const Path& path, Size size, int count, const std::function<Image(int)>& strip,

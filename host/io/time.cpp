@@ -1,6 +1,6 @@
 #include "host/io/time.hpp"
 
-#include <date/date.h>
+#include <date/tz.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -88,6 +88,27 @@ std::optional<CivilTime> time_in(const std::string& text) {
   }
 }
 
+std::optional<CivilTime> time_at_start(const std::string& text, const std::string& format) {
+  if (const std::size_t mark = format.find("%s"); mark != std::string::npos) {
+    constexpr std::size_t digits = 10;
+    if (!text.starts_with(format.substr(0, mark)) || text.size() < mark + digits ||
+        text.find_first_not_of("0123456789", mark) < mark + digits)
+      return std::nullopt;
+    return time_in(format_time(in_zone({std::stod(text.substr(mark, digits))}, 0)));
+  }
+  chrono::minutes offset = chrono::minutes::max();
+  // Whole seconds, so that a full stop after them is not read as a fraction.
+  std::istringstream stream(text);
+  date::fields<chrono::seconds> fields;
+  if (!date::from_stream(stream, format.c_str(), fields, static_cast<std::string*>(nullptr), &offset) ||
+      !fields.ymd.ok() || !fields.tod.in_conventional_range())
+    return std::nullopt;
+  CivilTime time{chrono::sys_days(date::sys_days(fields.ymd).time_since_epoch())};
+  if (fields.has_tod) time.clock_s = fields.tod.to_duration().count();
+  if (offset != chrono::minutes::max()) time.zone_s = chrono::seconds(offset).count();
+  return time_in(format_time(time));
+}
+
 std::string format_time(const CivilTime& time) {
   std::string text = fmt::format("{}-{:02}-{:02}", int{time.date.year()}, unsigned{time.date.month()},
                                  unsigned{time.date.day()});
@@ -107,6 +128,17 @@ CivilTime in_zone(Instant instant, int zone_s) {
   const double local_s = std::round(instant.unix_s) + zone_s;
   const double days = std::floor(local_s / day_s);
   return {chrono::sys_days(chrono::days(static_cast<int>(days))), local_s - days * day_s, zone_s};
+}
+
+int offset_in_zone_s(const std::string& zone, const CivilTime& time) {
+  const auto& zones = date::get_tzdb().zones;
+  const auto found = std::ranges::find(zones, lower_case(replaced(zone, " ", "_")),
+                                       [](const date::time_zone& one) { return lower_case(one.name()); });
+  if (found == zones.end())
+    throw InputError("give an IANA name, such as Europe/Vienna, America/Denver or UTC");
+  const date::local_seconds clock(
+      chrono::seconds(std::llround(midnight_utc(time.date).unix_s + time.clock_s.value_or(0))));
+  return static_cast<int>(found->get_info(clock).first.offset.count());
 }
 
 int nautical_zone_s(double lon_deg) { return 3600 * static_cast<int>(std::lround(lon_deg / 15)); }

@@ -7,13 +7,8 @@ namespace {
 
 Plane<Rgb> usable_colours(const PhotoView& seen) {
   Plane<Rgb> colours(seen.image.width(), seen.image.height());
-  for (std::size_t pixel = 0; pixel < colours.values.size(); ++pixel) {
-    const Rgb colour = linear_of(seen.image.lab.values[pixel]);
-    colours.values[pixel] = seen.usable[pixel] == 0 ? grey(unknown)
-                            : seen.monochrome
-                                ? grey(saturate(luminance(colour)))
-                                : Rgb{saturate(colour.x), saturate(colour.y), saturate(colour.z)};
-  }
+  for (std::size_t pixel = 0; pixel < colours.values.size(); ++pixel)
+    colours.values[pixel] = seen.usable[pixel] == 0 ? grey(unknown) : linear_of(seen.image.lab.values[pixel]);
   return colours;
 }
 
@@ -44,11 +39,14 @@ void mask_ground_beyond_dem(const CameraModel& camera, const Plane<float>& dista
 
 }  // namespace
 
-PhotoReading read_surfaces(const Photo& photo, const PhotoView& seen, const SnowGrids& grids,
+ColourReading read_colours(Plane<Rgb> colours, bool monochrome, const CastView& cast, const SnowGrids& grids,
                            std::optional<SunPosition> sun, bool cover_is_mapped, const Backend& backend,
                            Report& report) {
-  const CastView& cast = seen.cast;
-  Plane<Rgb> colours = usable_colours(seen);
+  for (Rgb& colour : colours.values) {
+    if (is_known(colour.x))
+      colour = monochrome ? grey(saturate(luminance(colour)))
+                          : Rgb{saturate(colour.x), saturate(colour.y), saturate(colour.z)};
+  }
   Plane<float> distance_m(colours.width, colours.height);
   distance_m.values = cast.distance_m.read();
   mask_ground_beyond_dem(cast.camera, distance_m, grids.terrain, colours);
@@ -70,27 +68,28 @@ PhotoReading read_surfaces(const Photo& photo, const PhotoView& seen, const Snow
                               std::min(sky.horizon.z, sky.brightest_ground_blue)});
   const LightAndHaze found =
       estimate_light({surveyed.on_host().get(), colours.values.size()}, colours.width, skyline, sky,
-                     sun ? std::optional(sun->elevation_deg) : std::nullopt, seen.monochrome);
-  const Buffer<PixelReading> readings = read_ground(backend, {colours.width,
-                                                              colours.height,
-                                                              surveyed,
-                                                              columns,
-                                                              {backend, found.haze},
-                                                              found.light,
-                                                              found.lowest_m,
-                                                              found.highest_m,
-                                                              cover_is_mapped});
+                     sun ? std::optional(sun->elevation_deg) : std::nullopt, monochrome);
+  const ReadingInputs inputs{colours.width,  colours.height,        surveyed,
+                             columns,        {backend, found.haze}, found.light,
+                             found.lowest_m, found.highest_m,       cover_is_mapped};
+  return {skyline, sky, inputs, read_ground(backend, inputs)};
+}
 
+PhotoReading read_surfaces(const Photo& photo, const PhotoView& seen, const SnowGrids& grids,
+                           std::optional<SunPosition> sun, bool cover_is_mapped, const Backend& backend,
+                           Report& report) {
+  const auto [skyline, sky, inputs, readings] = read_colours(usable_colours(seen), seen.monochrome, seen.cast,
+                                                             grids, sun, cover_is_mapped, backend, report);
   const Image& image = photo.image;
   const Vec2 scale{static_cast<float>(image.width) / static_cast<float>(photo.width),
                    static_cast<float>(image.height) / static_cast<float>(photo.height)};
   const Vec2 corner_px = seen.image.corner_px;
   return {skyline,
           sky,
-          found.light,
+          inputs.light,
           {{image.width, image.height},
            {backend, image.pixels},
-           {colours.width, colours.height},
+           {inputs.width, inputs.height},
            readings,
            {corner_px.x * scale.x, corner_px.y * scale.y},
            scale * seen.image.photo_px},

@@ -15,7 +15,20 @@ struct PhotoReading {
   std::vector<PixelReading> pixels;  ///< of the working image
 };
 
-/// With no `sun`, any slope may be lit or in shade.
+struct ColourReading {
+  SkylineCheck skyline;
+  PhotoSky sky;
+  ReadingInputs inputs;
+  Buffer<PixelReading> readings;
+};
+
+/// `colours` are linear, one for each of the cast's pixels, and unknown where they are masked. With no `sun`,
+/// any slope may be lit or in shade.
+ColourReading read_colours(Plane<Rgb> colours, bool monochrome, const CastView& cast, const SnowGrids& grids,
+                           std::optional<SunPosition> sun, bool cover_is_mapped, const Backend& backend,
+                           Report& report);
+
+/// The same for a photo's working image.
 PhotoReading read_surfaces(const Photo& photo, const PhotoView& seen, const SnowGrids& grids,
                            std::optional<SunPosition> sun, bool cover_is_mapped, const Backend& backend,
                            Report& report);

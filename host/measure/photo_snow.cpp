@@ -52,8 +52,13 @@ PhotoSnowline fit_photo_snowline(const PhotoModel& model, double assumed_m) {
     Sightings& node = seen[grid->index(floor_to_int(cells.x + 0.5F), floor_to_int(cells.y + 0.5F))];
     ++(snow > 0 ? node.snow : node.bare);
   }
-  PhotoSnowline fit{sweep_snowlines(model.winter, model.season, {model.backend, seen},
-                                    trial_snowlines_m(ground, model.backend), model.backend)};
+  return best_snowline(sweep_snowlines(model.winter, model.season, {model.backend, seen},
+                                       trial_snowlines_m(ground, model.backend), model.backend),
+                       assumed_m);
+}
+
+PhotoSnowline best_snowline(ScoreCurve curve, double assumed_m) {
+  PhotoSnowline fit{std::move(curve)};
   const Confusion& best = fit.curve.best_score();
   std::vector<float> alike_m;
   for (std::size_t step = 0; step < fit.curve.scores.size(); ++step) {

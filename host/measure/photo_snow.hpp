@@ -13,8 +13,11 @@ struct PhotoSnowline {
   bool determined = false;
 };
 
-/// Each pixel stands for its nearest node. Where the photo fixes no snowline, the result is the nearest to
-/// `assumed_m` among those that contradict it least.
+/// Where the scores fix no snowline, the result is the nearest to `assumed_m` among those that contradict the
+/// photo least.
+PhotoSnowline best_snowline(ScoreCurve curve, double assumed_m);
+
+/// Each pixel stands for its nearest node.
 PhotoSnowline fit_photo_snowline(const PhotoModel& model, double assumed_m);
 
 /// 1 or 0; unknown where the ground itself is not seen.

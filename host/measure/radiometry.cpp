@@ -249,7 +249,10 @@ Appearance as_read(Appearance look, SurfaceClass seen) {
   // Snow that was taken for ice would brighten the ice.
   if (seen != SurfaceClass::ice && std::abs(look.snow - snow) > 0.5F) look.snow = snow;
   const bool mapped_as_ice = look.share(Material::ice) > 0.5F;
-  if (seen != SurfaceClass::snow && mapped_as_ice != (seen == SurfaceClass::ice)) {
+  // Rock in shade is as blue as ice, and would darken it.
+  const bool is_lit = look.direct * luminance(look.beam) > luminance(look.ambient);
+  if (seen != SurfaceClass::snow && mapped_as_ice != (seen == SurfaceClass::ice) &&
+      (mapped_as_ice || is_lit)) {
     std::ranges::fill(look.ground, 0);
     look.ground[static_cast<int>(mapped_as_ice ? Material::scree : Material::ice)] = 1;
   }

@@ -9,25 +9,21 @@ namespace firn {
 namespace {
 
 // These were set by trial, and `firn-figures measure-webcam` checks them.
-constexpr float least_checked_share = 0.25F;  // of the columns, for the skyline to decide
 constexpr float sure_plain_share = 0.6F;
 constexpr float fair_plain_share = 0.3F;  // which will do if the shading agrees
 constexpr float hopeless_plain_share = 0.12F;
 constexpr float least_rough_share = 0.7F;
 constexpr float least_support = 10;  // of shading
 constexpr float least_support_alone = 20;
-constexpr float least_sharpness = 1.25F;
 constexpr float fog_veiled_share = 0.4F;
 constexpr float most_veiled_share = 0.2F;
 constexpr double most_cloud_share = 0.25;
 constexpr int fewest_read_pixels = 300;
 constexpr double most_share_uncertainty = 0.17;
 
-/// The squared slopes of the ground's green over 2 pixels, divided by those over 6. It is 3 at a sharp edge
-/// and 1 on a ramp.
-float sharpness_of(const PhotoReading& reading) {
-  const std::vector<PixelReading>& pixels = reading.pixels;
-  const int width = reading.photo.working_size.width;
+}  // namespace
+
+float ground_sharpness(std::span<const PixelReading> pixels, int width) {
   const auto rise = [&](int pixel, int rows) {
     return square(static_cast<float>(pixels[pixel + rows * width].colour.green -
                                      pixels[pixel - rows * width].colour.green) /
@@ -45,8 +41,6 @@ float sharpness_of(const PhotoReading& reading) {
   }
   return static_cast<float>(fine / broad);
 }
-
-}  // namespace
 
 bool shows_night(const PhotoView& seen, bool sun_is_down) {
   std::vector<float> lightness;
@@ -75,7 +69,7 @@ Verdict judge_reading(const PhotoReading& reading, float shading_support, const 
       has_skyline
           ? fmt::format("{:.0f}% of the skyline is plainly where it should be", 100 * skyline.plain_share)
           : fmt::format("with no skyline in view, the ground's shading scores {:.0f}", shading_support);
-  if (sharpness_of(reading) < least_sharpness)
+  if (ground_sharpness(reading.pixels, reading.photo.working_size.width) < least_sharpness)
     return {failed, "the photo is blurred, or shows only fog; use a sharper one"};
   if (has_skyline && skyline.veiled_share > fog_veiled_share)
     return {failed, fmt::format("there is only sky, fog or cloud along {:.0f}% of the skyline; use a clearer "

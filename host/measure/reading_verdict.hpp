@@ -6,6 +6,13 @@
 
 namespace firn {
 
+inline constexpr float least_checked_share = 0.25F;  ///< of the columns, for the skyline to decide
+inline constexpr float least_sharpness = 1.25F;
+
+/// The squared slopes of the ground's green over 2 pixels, divided by those over 6. It is 3 at a sharp edge
+/// and 1 on a ramp.
+float ground_sharpness(std::span<const PixelReading> pixels, int width);
+
 /// Whether the picture is too dark to read. Less darkness will do if the sun is known to be down.
 bool shows_night(const PhotoView& seen, bool sun_is_down);
 

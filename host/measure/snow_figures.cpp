@@ -132,7 +132,8 @@ std::vector<SeenPlace> seen_places(const SnowGrids& grids, const Buffer<SeenCell
           static_cast<float>(std::fmod(degrees(std::atan2(fall.x, fall.y)) - grids.north_deg + 720, 360));
       places.push_back({cell, grid.position_m(column, row), height_m(0, 0), square(grid.cell_m / 1000),
                         length(fall) > level_gradient ? aspect_deg : unknown,
-                        cell.kind == SurfaceClass::ice || cover.get()[grid.first + node].ice > 0.5F});
+                        cell.kind == SurfaceClass::ice || cover.get()[grid.first + node].ice > 0.5F,
+                        grid.first + node});
     }
   }
   return places;

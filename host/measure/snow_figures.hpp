@@ -15,6 +15,7 @@ struct SeenPlace {
   float area_km2;
   float aspect_deg;  ///< from true north; unknown on level ground
   bool on_glacier;
+  int node = 0;  ///< in the snow's grids
 };
 
 /// `cells` is a field over the grids.

@@ -42,18 +42,25 @@ std::vector<Zone> read_zones(const std::string& path, const Landscape& land) {
   return zones;
 }
 
-SnowFigures zone_figures(const Zone& zone, const Frame& frame, std::span<const SeenPlace> places) {
+std::vector<int> places_in(const Zone& zone, const Frame& frame, std::span<const SeenPlace> places) {
   OGREnvelope box;
   zone.shape->getEnvelope(&box);
   const OGRPreparedGeometryUniquePtr shape(
       OGRCreatePreparedGeometry(OGRGeometry::ToHandle(zone.shape.get())));
-  std::vector<SeenPlace> inside;
-  std::ranges::copy_if(places, std::back_inserter(inside), [&](const SeenPlace& place) {
-    const auto [x_m, y_m] = frame.to_plane(place.position_m.x, place.position_m.y);
-    if (x_m < box.MinX || x_m > box.MaxX || y_m < box.MinY || y_m > box.MaxY) return false;
+  std::vector<int> inside;
+  for (int index = 0; index < std::ssize(places); ++index) {
+    const auto [x_m, y_m] = frame.to_plane(places[index].position_m.x, places[index].position_m.y);
+    if (x_m < box.MinX || x_m > box.MaxX || y_m < box.MinY || y_m > box.MaxY) continue;
     OGRPoint point(x_m, y_m);
-    return OGRPreparedGeometryIntersects(shape.get(), OGRGeometry::ToHandle(&point)) != 0;
-  });
+    if (OGRPreparedGeometryIntersects(shape.get(), OGRGeometry::ToHandle(&point)) != 0)
+      inside.push_back(index);
+  }
+  return inside;
+}
+
+SnowFigures zone_figures(const Zone& zone, const Frame& frame, std::span<const SeenPlace> places) {
+  std::vector<SeenPlace> inside;
+  for (const int index : places_in(zone, frame, places)) inside.push_back(places[index]);
   SnowFigures figures = snow_figures(inside);
   figures.name = zone.name;
   figures.zone_km2 = OGR_G_Area(OGRGeometry::ToHandle(zone.shape.get())) / 1e6;

@@ -15,6 +15,8 @@ struct Zone {
 /// From any vector file. A zone is named by its field `name`, or else by its first text field or its number.
 std::vector<Zone> read_zones(const std::string& path, const Landscape& land);
 
+std::vector<int> places_in(const Zone& zone, const Frame& frame, std::span<const SeenPlace> places);
+
 SnowFigures zone_figures(const Zone& zone, const Frame& frame, std::span<const SeenPlace> places);
 
 }  // namespace firn

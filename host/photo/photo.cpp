@@ -148,6 +148,11 @@ Vec2 upright_px(Vec2 stored_px, const Photo& photo) {
 
 Photo read_photo(const Path& path) { return read_picture(path, "the photo"); }
 
+Exif read_exif(const Path& path) {
+  const Dataset file = open_dataset(path, "the photo", GDAL_OF_RASTER);
+  return interpret_tags(read_tags(path, *file, embedded_in(path, file->GetDriverName())));
+}
+
 Photo read_whole_photo(const Path& path) { return read_picture(path, "the photo", 2 * usual_kept_side); }
 
 void apply_mask(Photo& photo, const Path& mask) {

@@ -11,6 +11,9 @@ void require_photo_size(double pixels, const std::string& name);
 /// Where a position among the file's stored pixels lies once the photo is turned upright.
 Vec2 upright_px(Vec2 stored_px, const Photo& photo);
 
+/// Without decoding the picture.
+Exif read_exif(const std::filesystem::path& path);
+
 /// As `read_photo`, but reduced only if it is over 8,192 pixels long.
 Photo read_whole_photo(const std::filesystem::path& path);
 

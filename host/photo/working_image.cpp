@@ -112,15 +112,17 @@ void WorkingImage::fill(const Photo& photo, Vec2 step_px) {
   }
 }
 
-Pose WorkingImage::crop(const Pose& pose) const {
-  const Vec2 centre_px =
-      Vec2{static_cast<float>(pose.width), static_cast<float>(pose.height)} * 0.5F + pose.centre_shift_px;
+Pose cropped_pose(const Pose& pose, Vec2 corner_px, float step_px, Size size) {
+  const auto middle_px = [](int width, int height) {
+    return Vec2{static_cast<float>(width), static_cast<float>(height)} * 0.5F;
+  };
   Pose cropped = pose;
-  cropped.width = width();
-  cropped.height = height();
-  cropped.hfov_deg = hfov_of_span(half_span(pose) * photo_px * width() / pose.width, pose.lens.projection);
+  cropped.width = size.width;
+  cropped.height = size.height;
+  cropped.hfov_deg = hfov_of_span(half_span(pose) * step_px * size.width / pose.width, pose.lens.projection);
   cropped.centre_shift_px =
-      from_photo(centre_px) - Vec2{static_cast<float>(width()), static_cast<float>(height())} * 0.5F;
+      (middle_px(pose.width, pose.height) + pose.centre_shift_px - corner_px) * (1 / step_px) -
+      middle_px(size.width, size.height);
   return cropped;
 }
 

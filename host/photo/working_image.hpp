@@ -30,6 +30,9 @@ Rgb linear_of(Lab colour);
 template <class T>
 Plane<T> blurred(const Plane<T>& plane, float sigma_px);
 
+/// A camera as it sees a part of its picture, each of whose pixels spans `step_px` of the picture's.
+Pose cropped_pose(const Pose& pose, Vec2 corner_px, float step_px, Size size);
+
 struct WorkingImage {
   Plane<Lab> lab;
   Plane<float> usable;  ///< 1, or 0 where the photo is masked
@@ -46,7 +49,9 @@ struct WorkingImage {
   [[nodiscard]] Vec2 to_photo(Vec2 own_px) const { return corner_px + own_px * photo_px; }
   [[nodiscard]] Vec2 from_photo(Vec2 at_px) const { return (at_px - corner_px) * (1 / photo_px); }
   /// A photo's camera, as it sees this image.
-  [[nodiscard]] Pose crop(const Pose& pose) const;
+  [[nodiscard]] Pose crop(const Pose& pose) const {
+    return cropped_pose(pose, corner_px, photo_px, {width(), height()});
+  }
 
  private:
   void fill(const Photo& photo, Vec2 step_px);

@@ -15,9 +15,9 @@ bool holds(const Path& file, std::string_view mark) {
   return read_file(file).find(mark) != std::string::npos;
 }
 
-bool is_own_picture(const Path& file) {
+bool is_own_picture(const Path& file, const char* tag = "Software") {
   const Dataset picture = open_dataset(file, "the file", GDAL_OF_RASTER);
-  const char* software = picture->GetMetadataItem("Software");
+  const char* software = picture->GetMetadataItem(tag);
   return software != nullptr && std::string_view(software).starts_with("firn ");
 }
 
@@ -34,7 +34,7 @@ bool is_own_scene(const Path& file) {
 bool is_own_page(const Path& file) {
   const bool is_gates = file.filename() == "gates.html" && holds(file, "<title>The gates of ");
   const bool is_viewer = file.filename() == "ridges.html" && holds(file, "firn render");
-  return is_gates || is_viewer ||
+  return is_gates || is_viewer || holds(file, R"(<meta name="generator" content="firn series">)") ||
          (holds(file, "<p>firn ") && holds(file, R"(<html lang="en"><meta charset="utf-8">)"));
 }
 
@@ -45,6 +45,7 @@ bool written_by_firn(const Path& file) {
   const Path folder = file.parent_path();
   try {
     if (extension == ".png" || extension == ".tif") return is_own_picture(file);
+    if (extension == ".nc") return is_own_picture(file, "NC_GLOBAL#Software");
     if (extension == ".json") return is_own_record(file);
     if (extension == ".toml") return is_own_scene(file);
     if (extension == ".html") return is_own_page(file);
@@ -56,6 +57,7 @@ bool written_by_firn(const Path& file) {
     if (extension == ".txt") return holds(file, export_mark);
     if (file.filename() == "fits.csv") return holds(file, "photo,verdict,lat,lon,altitude,heading,");
     if (file.filename() == "located.csv") return holds(file, ",status,message");
+    if (extension == ".csv" && holds(file, "status,reason,heading,pitch,roll,visible_share,")) return true;
     if (extension == ".csv") return is_own_picture(folder / "snow.png");
   } catch (const InputError&) {
     return false;

@@ -338,6 +338,26 @@ void add_viewer(OptionTable& table, ViewerSettings& viewer) {
   table.number("budget", "MB", "the largest size of the page's file", viewer.budget_mb, {0.3, 200});
 }
 
+void add_series(OptionTable& table, SeriesSettings& series) {
+  table.begin_group("Series");
+  table.add(
+      "time_zone", "NAME",
+      "the IANA zone of the camera's clock, such as Europe/Vienna (the longitude's, with no summer time)",
+      [&](Text text) {
+        offset_in_zone_s(text, parse_time("2000-01-01"));
+        series.time_zone = text;
+      });
+  table.add("time_format", "FORMAT",
+            "how times are written in the frames' names or table, such as %d.%m.%y_%H%M (year first)",
+            [&](Text text) {
+              if (text.find('%') == std::string::npos)
+                throw InputError("write it with %Y or %y, %m, %d, %H, %M and %S");
+              series.time_format = text;
+            });
+  table.flag("assimilate", "fit the snow model to each frame, and map its snow where the camera cannot see",
+             series.assimilate);
+}
+
 void add_sheet(OptionTable& table, Scene& scene) {
   SheetSettings& sheet = scene.sheet;
   const auto names = [&](Text key, Text help, std::vector<std::string>& field) {
@@ -360,7 +380,7 @@ void add_sheet(OptionTable& table, Scene& scene) {
   table.place("seen_from",
               "a place on the side of the peak where standpoints are wanted (the peak's viewpoints)",
               sheet.seen_from);
-  table.flag("dry_run", "only list the work, and estimate its cost", scene.run.dry_run);
+  table.flag("dry_run", "only list the work, with the cost of a sheet's", scene.run.dry_run);
 }
 
 }  // namespace
@@ -375,6 +395,7 @@ std::vector<Option> options_of(Scene& scene) {
   add_map_options(table, scene);
   add_fit(table, scene.fit);
   add_measure(table, scene.measure);
+  add_series(table, scene.series);
   add_sheet(table, scene);
   add_viewer(table, scene.viewer);
   add_landform_options(table, scene.landform);

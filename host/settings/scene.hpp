@@ -86,6 +86,12 @@ struct MeasureSettings {
   std::optional<double> camera_error_deg;
 };
 
+struct SeriesSettings {
+  std::string time_zone;
+  std::string time_format;
+  bool assimilate = false;
+};
+
 struct SheetSettings {
   std::string title;
   std::vector<std::string> peaks;
@@ -131,6 +137,7 @@ struct Scene {
   LayerOptions layers;
   FitSettings fit;
   MeasureSettings measure;
+  SeriesSettings series;
   SheetSettings sheet;
   LandformSettings landform;
   ViewerSettings viewer;

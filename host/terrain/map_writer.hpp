@@ -10,4 +10,11 @@ namespace firn {
 void write_map(const Path& path, const Frame& frame, const Grid& grid, const std::vector<NamedBand>& bands,
                const MapLayout& layout, const Tags& tags, float no_data = unknown);
 
+/// Bands that are on the layout's own pixels already.
+void write_map(const Path& path, const std::vector<NamedBand>& bands, const MapLayout& layout,
+               const Tags& tags);
+
+/// For each pixel, the nearest node of the finest grid that has ground there; or −1.
+std::vector<int> nodes_on_map(const Frame& frame, const Terrain& terrain, const MapLayout& layout);
+
 }  // namespace firn

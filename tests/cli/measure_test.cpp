@@ -154,7 +154,8 @@ TEST_F(Measuring, APhotoWithNoSnowFixesNoSnowline) {
   EXPECT_TRUE(found["snowline_m"].is_null());
   EXPECT_TRUE(found["observed_snowline_m"].is_null());
   EXPECT_EQ(found["shows_snow"], false);
-  EXPECT_LT(found["photo_snow_share"], 0.01);
+  EXPECT_LT(found["photo_snow_share"], 0.03) << "the cleanest ice passes for snow";
+  EXPECT_LT(found["snow_share"], found.at("snow_share_uncertainty"));
   EXPECT_LT(found["delta_e00"], 2);
 }
 

@@ -37,8 +37,14 @@ TEST_F(Measures, ARenderGivesBackItsSnowline) {
 
 TEST_F(Measures, TheSunIsKnownOnlyFromATimeOfDay) {
   PreparedSite site = open({.height_m = ribbed_peak_m, .cell = 120, .cells = 51});
-  const View view = aim_camera(
-      site.land(), {.position = place_at({0, -2900}), .eye_height_m = 600, .size = {{72, 48}}}, {}, report);
+  const View view = aim_camera(site.land(),
+                               {.position = place_at({0, -2900}),
+                                .eye_height_m = 600,
+                                .heading_deg = 0,
+                                .pitch_deg = 0,
+                                .hfov_deg = 50,
+                                .size = {{72, 48}}},
+                               {}, report);
   const auto sun_at = [&](const char* time, std::uint8_t level) {
     const Photo photo = Photo::of({72, 48, std::vector(std::size_t{72} * 48, Pixel{level, level, level})});
     return sun_of_photo({.time = parse_time(time)},

@@ -16,7 +16,9 @@ TEST(Reports, ACalibrationReadsBackFromItsScene) {
       .snowline = {.snowline_m = 2340, .determined = true}, .sun = {120, 35}, .sun_is_fitted = true};
   calibration.radiometry.air.visual_range_km = 81.5F;
   calibration.radiometry.albedos[Material::ice] = {0.25F, 0.5F, 0.75F};
-  const Scene scene = calibrated_scene({}, {.calibration = calibration}).scene();
+  const Scene scene =
+      calibrated_scene({}, {.observation = {{Verdict::Level::confident}}, .calibration = calibration})
+          .scene();
   EXPECT_EQ(scene.snowline_m, 2340);
   EXPECT_EQ(scene.sun.value().azimuth_deg, 120);
   EXPECT_EQ(scene.radiometry.air.visual_range_km, 81.5);

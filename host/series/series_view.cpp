@@ -1,0 +1,112 @@
+#include "host/series/series_view.hpp"
+
+#include "firn/errors.hpp"
+#include "host/photo/furniture.hpp"
+
+namespace firn {
+namespace {
+
+Region searched_region(const Region& region, const Region& clear) {
+  constexpr double margin = 0.25;  // of the region's longer side
+  const double grown = margin * std::max(region.right - region.left, region.bottom - region.top);
+  return clear_part({std::max(0.0, region.left - grown), std::max(0.0, region.top - grown),
+                     std::min(1.0, region.right + grown), std::min(1.0, region.bottom + grown)},
+                    clear);
+}
+
+ReadPhoto as_read_photo(Size size, const Buffer<PixelReading>& readings) {
+  return {size, {}, size, readings, {}, {1, 1}};
+}
+
+CellView cells_view_of(const CastView& cast, float error_px) {
+  return {cast.camera, cast.rings.refraction, cast.rings.near_m, cast.distance_m, error_px};
+}
+
+void find_places(SeriesView& series, const std::vector<float>& ground, const SnowGrids& grids,
+                 const Backend& backend) {
+  std::vector<PixelReading> bare(ground.size());
+  std::ranges::transform(ground, bare.begin(), [](float is_ground) {
+    return PixelReading{is_ground > 0 ? SurfaceClass::bare : SurfaceClass::not_judged};
+  });
+  const Buffer<SeenCell> cells =
+      gather_cells(backend, grids.terrain, as_read_photo(series.size(), {backend, bare}),
+                   cells_view_of(series.seen.cast, 0));
+  series.places = seen_places(grids, cells);
+  if (series.places.empty())
+    throw InputError("the reference frame shows no cell of the DEM; check `region` and the fit's overlay");
+  std::vector<int> nodes(series.places.size());
+  std::ranges::transform(series.places, nodes.begin(), &SeenPlace::node);
+  series.nodes = {backend, nodes};
+}
+
+}  // namespace
+
+std::vector<SeenPlace> SeriesView::places_under(const Buffer<PixelReading>& readings, float error_px,
+                                                const SnowGrids& grids, const Backend& backend) const {
+  const std::shared_ptr<const SeenCell> cells =
+      gather_listed_cells(backend, grids.terrain, as_read_photo(size(), readings),
+                          cells_view_of(seen.cast, error_px), nodes)
+          .on_host();
+  std::vector<SeenPlace> filled = places;
+  for (const SeenCell* cell = cells.get(); SeenPlace & place : filled) place.cell = *cell++;
+  return filled;
+}
+
+FramePart searched_part(const SeriesView& series, const Photo& frame, bool by_height,
+                        const Backend& backend) {
+  const Pose& reference = series.view.pose;
+  const double scale =
+      by_height ? 1.0 * frame.height / reference.height : 1.0 * frame.width / reference.width;
+  Pose pose = reference;
+  std::tie(pose.width, pose.height) = std::pair(frame.width, frame.height);
+  pose.hfov_deg =
+      hfov_of_span(half_span(reference) * frame.width / (scale * reference.width), pose.lens.projection);
+  pose.centre_shift_px = reference.centre_shift_px * static_cast<float>(scale);
+
+  const Region& part = series.searched;
+  const Image& image = frame.image;
+  const Vec2 kept{static_cast<float>(1.0 * image.width / frame.width),
+                  static_cast<float>(1.0 * image.height / frame.height)};
+  const float step_px = std::max(1 / kept.x, series.seen.image.photo_px * static_cast<float>(scale));
+  const Vec2 corner_px{std::round(static_cast<float>(part.left * frame.width)),
+                       std::round(static_cast<float>(part.top * frame.height))};
+  const auto steps = [&](double span_px) { return std::max(1, static_cast<int>(span_px / step_px + 0.001)); };
+  const Size size{steps(std::round(part.right * frame.width) - corner_px.x),
+                  steps(std::round(part.bottom * frame.height) - corner_px.y)};
+  const std::array<float, 256>& decoding = srgb_decoding();
+  return {reduce_frame(backend,
+                       {{image.width, image.height},
+                        {backend, image.pixels},
+                        {backend, std::vector(decoding.begin(), decoding.end())}},
+                       {corner_px.x * kept.x, corner_px.y * kept.y}, kept * step_px, size),
+          CameraModel(cropped_pose(pose, corner_px, step_px, size)),
+          static_cast<float>(half_span(pose) / half_span(reference))};
+}
+
+SeriesView view_series(const Landscape& land, const SnowGrids& grids, const Photo& reference,
+                       const View& view, const MeasureOptions& options, const Backend& backend,
+                       Report& report) {
+  SeriesView series{view, cast_photo(land, reference, view, options, {}, backend, report),
+                    searched_region(options.region, find_furniture(reference).clear), land.has_cover_map()};
+  const PhotoView& seen = series.seen;
+  Plane<float> distance_m(seen.image.width(), seen.image.height());
+  distance_m.values = seen.cast.distance_m.read();
+  std::vector<float> ground(seen.usable.size());
+  for (std::size_t pixel = 0; pixel < ground.size(); ++pixel) {
+    if (seen.usable[pixel] == 0) distance_m.values[pixel] = unknown;
+    ground[pixel] = distance_m.values[pixel] < infinity ? 1 : 0;
+  }
+  series.usable = {backend, seen.usable};
+  series.ground = {backend, ground};
+  series.landmarks = pick_landmarks(searched_part(series, reference, false, backend), series.camera(),
+                                    distance_m, view.pose.roll_deg, backend);
+  find_places(series, ground, grids, backend);
+  for (const Zone& zone : options.zones.empty() ? std::vector<Zone>() : read_zones(options.zones, land)) {
+    if (series.zones.emplace_back(ZonePlaces{zone.name, places_in(zone, land.frame(), series.places)})
+            .places.empty())
+      report.note("the camera sees nothing of the zone '" + zone.name + "'");
+  }
+  return series;
+}
+
+}  // namespace firn

@@ -1,0 +1,46 @@
+// The view of one fitted frame, into which every frame of a series is turned.
+#pragma once
+
+#include "cuda/series/looks.hpp"
+#include "host/measure/photo_view.hpp"
+#include "host/measure/zones.hpp"
+#include "host/series/follow_camera.hpp"
+
+namespace firn {
+
+struct ZonePlaces {
+  std::string name;
+  std::vector<int> places;
+};
+
+struct SeriesView {
+  View view;        ///< at the reference frame's size
+  PhotoView seen;   ///< of its region, at the working size
+  Region searched;  ///< the part of any frame in which that region is sought
+  bool cover_is_mapped = false;
+  Buffer<float> usable{};  ///< for each pixel of the working image, 1 or 0
+  Buffer<float> ground{};  ///< likewise, for usable ground
+  Landmarks landmarks{};
+  /// The cells in view, with their nodes in the snow's grids. Their classes are left for each frame to fill.
+  std::vector<SeenPlace> places{};
+  Buffer<int> nodes{};
+  std::vector<ZonePlaces> zones{};
+
+  [[nodiscard]] const CameraModel& camera() const { return seen.cast.camera; }
+  [[nodiscard]] Size size() const { return {camera().width, camera().height}; }
+
+  /// `places`, with what these pixels show of them. The camera's error widens each figure's uncertainty.
+  [[nodiscard]] std::vector<SeenPlace> places_under(const Buffer<PixelReading>& readings, float error_px,
+                                                    const SnowGrids& grids, const Backend& backend) const;
+};
+
+/// `view` has the photo's size.
+SeriesView view_series(const Landscape& land, const SnowGrids& grids, const Photo& reference,
+                       const View& view, const MeasureOptions& options, const Backend& backend,
+                       Report& report);
+
+/// The searched part of a frame at about the working image's scale, with the reference's lens and aim. The
+/// lens spans the frame's width, or with `by_height` its height.
+FramePart searched_part(const SeriesView& series, const Photo& frame, bool by_height, const Backend& backend);
+
+}  // namespace firn
