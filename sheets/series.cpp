@@ -16,8 +16,10 @@ constexpr std::size_t preview_name_length = 16;
 /// One for each frame that has a time; those come first.
 std::vector<Task> reading_tasks(const std::vector<ListedFrame>& frames, const Settings& reference,
                                 const Resources& resources) {
-  const Digest common = TaskKeys(resources).of(reference.only(
-      [](const Option& option) { return option.group != "Series" && option.group != "Measure"; }));
+  const Digest common = TaskKeys(resources).of(reference.only([](const Option& option) {
+    return option.key == "read_size" ||
+           (option.group != "Series" && option.group != "Measure" && option.group != sheet_group);
+  }));
   const std::string site = SeriesWorker::site_of(reference);
   std::vector<Task> tasks;
   for (const ListedFrame& frame : frames) {

@@ -9,9 +9,12 @@
 namespace firn {
 namespace {
 
+bool is_of_series(const Option& option) {
+  return option.group == "Series" || option.group == "Measure" || option.group == sheet_group;
+}
+
 Settings settings_to_fit(const Settings& settings) {
-  return settings.without_run().only(
-      [](const Option& option) { return option.group != "Series" && option.group != "Measure"; });
+  return settings.without_run().only(std::not_fn(is_of_series));
 }
 
 std::string digest_of_settings(const Settings& settings) {
@@ -19,9 +22,7 @@ std::string digest_of_settings(const Settings& settings) {
 }
 
 Settings with_fit_in(const Path& folder, const Settings& settings) {
-  Settings fitted = Settings::from_file(folder / "scene.toml");
-  if (settings.has("zones")) fitted.add("zones", settings.texts().at("zones").front());
-  return fitted;
+  return Settings::from_file(folder / "scene.toml").under(settings.only(is_of_series));
 }
 
 }  // namespace

@@ -20,8 +20,8 @@ OpenSeries& SeriesWorker::open(const std::string& site) {
   const View view = aim_camera(prepared.land(), photo_camera_options(scene, photo), scene.reach, report);
   MeasureOptions options = measure_options(scene);
   options.boxes.clear();
-  SeriesView seen =
-      view_series(prepared.land(), prepared.grids(), photo, view, options, resources_.backend, report);
+  SeriesView seen = view_series(prepared.land(), prepared.grids(), photo, view, options,
+                                scene.series.read_size_px, resources_.backend, report);
   site_ = site;
   return series_.emplace(OpenSeries{std::move(prepared), std::move(seen)});
 }
@@ -66,8 +66,8 @@ std::string SeriesWorker::judge(OpenSeries& series, const TaskInput& given) cons
   const SeriesResult own(given.read.front());
   const std::span others = std::span(given.read).subspan(1);
   const std::size_t earlier = std::stoul(given.input);
-  return SeriesResult::of(judge_frame(series.view, series.site.grids(),
-                                      {own.signs(), own.record(series.view.size(), backend)}, looks_,
+  return SeriesResult::of(judge_frame(series.view, {own.signs(), own.record(series.view.size(), backend)},
+                                      looks_,
                                       {joined_records(records(others.first(earlier)), backend),
                                        joined_records(records(others.subspan(earlier)), backend)},
                                       backend));

@@ -52,31 +52,10 @@ KnownSnow render_known_snow(const Scene& scene, const CastView& cast, PreparedSi
   return known;
 }
 
-/// Soft clouds, some of them in front of the ground.
-void add_clouds(KnownSnow& known, int seed) {
-  const auto width = static_cast<float>(known.image.width);
-  const float level = 0.85F * quantile(
-                                  [&] {
-                                    std::vector<float> greens;
-                                    for (const Pixel pixel : known.image.pixels)
-                                      greens.push_back(pixel.green);
-                                    return greens;
-                                  }(),
-                                  0.98F) +
-                      20;
-  for (int pixel = 0; pixel < std::ssize(known.classes); ++pixel) {
-    const auto [row, column] = std::div(pixel, known.image.width);
-    const Vec2 at = Vec2{static_cast<float>(column), static_cast<float>(row)} * (1 / width);
-    const float billow = value_noise({4 * at.x, 11 * at.y}, seed) +
-                         0.4F * value_noise({15 * at.x, 27 * at.y}, seed + 1) +
-                         0.1F * value_noise(at * 60, seed + 2);
-    const float opacity = smoothstep(0.45F, 0.8F, billow) * smoothstep(0.48F, 0.35F, at.y);
-    for (std::uint8_t Pixel::* channel : {&Pixel::red, &Pixel::green, &Pixel::blue}) {
-      std::uint8_t& value = known.image.pixels[pixel].*channel;
-      value = static_cast<std::uint8_t>(mix(static_cast<float>(value), level, opacity) + 0.5F);
-    }
-    if (opacity > 0.5F && known.classes[pixel] != SurfaceClass::sky)
-      known.classes[pixel] = SurfaceClass::cloud;
+void hide_in_clouds(KnownSnow& known, int seed) {
+  for (auto kind = known.classes.begin(); const float opacity : add_clouds(known.image, seed)) {
+    if (opacity > 0.5F && *kind != SurfaceClass::sky) *kind = SurfaceClass::cloud;
+    ++kind;
   }
 }
 
@@ -117,7 +96,7 @@ void measure_render(const Scene& base, PreparedSite& site, int seed, const Resou
   const CastView cast = cast_view(site.land(), view, scene.reach, {}, backend, resources.report);
   KnownSnow known = render_known_snow(scene, cast, site, 0.3F + 0.5F * draw(3), resources);
   const bool cloudy = draw(4) < 0.4F;
-  if (cloudy) add_clouds(known, seed);
+  if (cloudy) hide_in_clouds(known, seed);
   const Photo photo = Photo::of(compressed_as_jpeg(known.image, 45 + static_cast<int>(50 * draw(5))));
 
   CoverModel wrong_cover = site.grids().cover_model;

@@ -41,9 +41,8 @@ std::vector<WebcamFrame> webcam_frames(const Trial& trial) {
   for (Record& row : split_records(read_file(folder / "frames.csv"), ',')) {
     if (row.line == 1 || row.fields.empty()) continue;
     row.fields.resize(4);
-    frames.push_back({Path(row.fields[0]).stem(),
-                      settings.add("photo", row.fields[0], folder).add("time", row.fields[1]).scene(),
-                      row.fields[2], row.fields[3]});
+    settings.add("photo", row.fields[0], folder).add("time", row.fields[1]);
+    frames.push_back({Path(row.fields[0]).stem(), settings.scene(), row.fields[2], row.fields[3], settings});
   }
   return frames;
 }

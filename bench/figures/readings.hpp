@@ -14,6 +14,7 @@ struct WebcamFrame {
   Scene scene;
   std::string label;  ///< clear, partly or unusable
   std::string snow;   ///< none, traces, summits, low or valley
+  Settings settings;
 };
 
 std::vector<WebcamFrame> webcam_frames(const Trial& trial);

@@ -2,6 +2,7 @@
 
 #include "cuda/core/random.hpp"
 #include "host/io/gdal.hpp"
+#include "host/io/statistics.hpp"
 
 namespace firn::bench {
 namespace {
@@ -44,6 +45,26 @@ Image weathered(Image image, int seed) {
     out = {grainy(colour.x, 0), grainy(colour.y, 1), grainy(colour.z, 2)};
   }
   return image;
+}
+
+std::vector<float> add_clouds(Image& image, int seed) {
+  std::vector<float> greens(image.pixels.size());
+  std::ranges::transform(image.pixels, greens.begin(), &Pixel::green);
+  const float level = 0.85F * quantile(greens, 0.98F) + 20;
+  std::vector<float> opacities;
+  for (Pixel& pixel : image.pixels) {
+    const auto [row, column] = std::div(static_cast<int>(opacities.size()), image.width);
+    const Vec2 at =
+        Vec2{static_cast<float>(column), static_cast<float>(row)} * (1 / static_cast<float>(image.width));
+    const float billow = value_noise({4 * at.x, 11 * at.y}, seed) +
+                         0.4F * value_noise({15 * at.x, 27 * at.y}, seed + 1) +
+                         0.1F * value_noise(at * 60, seed + 2);
+    const float opacity =
+        opacities.emplace_back(smoothstep(0.45F, 0.8F, billow) * smoothstep(0.48F, 0.35F, at.y));
+    for (std::uint8_t* code : {&pixel.red, &pixel.green, &pixel.blue})
+      *code = static_cast<std::uint8_t>(mix(static_cast<float>(*code), level, opacity) + 0.5F);
+  }
+  return opacities;
 }
 
 Image compressed_as_jpeg(const Image& image, int quality) {

@@ -9,6 +9,9 @@ namespace firn::bench {
 /// With noise, and perhaps clouds and trees over the skyline.
 Image weathered(Image image, int seed);
 
+/// Soft clouds, some of them in front of the ground. Returns their opacity at each pixel.
+std::vector<float> add_clouds(Image& image, int seed);
+
 /// After saving as a JPEG.
 Image compressed_as_jpeg(const Image& image, int quality);
 

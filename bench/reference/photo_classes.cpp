@@ -91,7 +91,7 @@ std::vector<SurfaceClass> classify_photo(const ReadPhoto& photo, int threads) {
 }
 
 std::vector<SeenCell> gather_cells(const Land& land, const Pose& pose, const ReadPhoto& photo,
-                                   const CellView& view) {
+                                   const CellView& view, double most_points) {
   const Grid& grid = land.grids.front();
   const FinePhoto fine{photo};
   const Lens lens(pose);
@@ -127,7 +127,8 @@ std::vector<SeenCell> gather_cells(const Land& land, const Pose& pose, const Rea
     const Triple north_px = half_cell_px(0, 1);
     if (std::isnan(east_px.x + north_px.x)) return;
     const auto points = static_cast<int>(std::min(
-        8.0, 1 + 2 * photo.step_px.x * std::sqrt(std::max(east_px.dot(east_px), north_px.dot(north_px)))));
+        most_points,
+        1 + 2 * photo.step_px.x * std::sqrt(std::max(east_px.dot(east_px), north_px.dot(north_px)))));
     std::vector<Triple> points_px;
     for (int north = 1 - points; north < points; north += 2) {
       for (int east = 1 - points; east < points; east += 2)

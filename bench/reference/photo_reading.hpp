@@ -11,6 +11,6 @@ std::vector<PixelReading> read_ground(const ReadingInputs& in, int threads);
 std::vector<SurfaceClass> classify_photo(const ReadPhoto& photo, int threads);
 /// On the finest grid.
 std::vector<SeenCell> gather_cells(const Land& land, const Pose& pose, const ReadPhoto& photo,
-                                   const CellView& view);
+                                   const CellView& view, double most_points = 8);
 
 }  // namespace firn::reference

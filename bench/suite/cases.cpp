@@ -151,6 +151,7 @@ std::vector<Case> make_cases(const Backend& backend, const Workload& workload) {
   add_paint_cases(pipeline, cases);
   add_measure_cases(pipeline, cases);
   add_reading_cases(pipeline, cases);
+  add_series_cases(pipeline, cases);
   count_in(cases, pixels);
   add_map_cases(pipeline, cases);
   add_fit_cases(backend, workload, cases);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "bench/suite/cases.hpp"
+#include "cuda/measure/ground_reading.hpp"
 
 namespace firn::bench {
 
@@ -70,6 +71,10 @@ void add_paint_cases(const Shared& p, std::vector<Case>& cases);
 void add_map_cases(const Shared& p, std::vector<Case>& cases);
 void add_measure_cases(const Shared& p, std::vector<Case>& cases);
 void add_reading_cases(const Shared& p, std::vector<Case>& cases);
+void add_series_cases(const Shared& p, std::vector<Case>& cases);
+
+/// With the class so large that another is beyond any tolerance.
+Values reading_values(const std::vector<PixelReading>& readings);
 void add_snow_cases(const Shared& p, std::vector<Case>& cases);
 
 }  // namespace firn::bench

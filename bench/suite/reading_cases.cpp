@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "bench/reference/photo_reading.hpp"
+#include "bench/reference/series.hpp"
 #include "bench/suite/pipeline.hpp"
 #include "cuda/core/random.hpp"
 
@@ -14,6 +15,7 @@ struct ReadingState {
   ReadPhoto photo;
   Buffer<SurfaceClass> classes;
   Buffer<SeenCell> cells;
+  FrameRecord record;
 };
 
 /// It has a masked corner, a skyline that strays from the DEM's, and cloud at the left.
@@ -78,17 +80,6 @@ void add_fine_pixels(const Pipeline& p, ReadPhoto& photo) {
 /// A different class is beyond any tolerance.
 float class_value(SurfaceClass kind) { return 100.0F * static_cast<float>(kind); }
 
-Values reading_values(const std::vector<PixelReading>& readings) {
-  Values values;
-  for (const PixelReading& read : readings) {
-    values.push_back(class_value(read.kind));
-    for (const float byte :
-         {read.snow_chance, read.most_snow_chance, read.least_snow_chance, read.fine_limit})
-      values.push_back(byte);
-  }
-  return values;
-}
-
 Values class_values(const std::vector<SurfaceClass>& classes) {
   Values values;
   std::ranges::transform(classes, std::back_inserter(values), class_value);
@@ -109,7 +100,64 @@ CellView view_of_cells(const Pipeline& p) {
   return {p.camera, p.rings.refraction, p.rings.near_m, p.distance_m, 1.5F};
 }
 
+Values record_values(const FrameRecord& frame) {
+  Values values;
+  for (const PixelRecord record : frame.pixels.read()) {
+    const float scale = record.kind() <= SurfaceClass::water ? 1 : 0;
+    values.insert(values.end(),
+                  {class_value(record.kind()), scale * record.log_odds() / PixelRecord::odds_step,
+                   scale * record.stops() * PixelRecord::steps_per_stop});
+  }
+  std::ranges::copy(frame.textures.read(), std::back_inserter(values));
+  return values;
+}
+
+/// What a series does with the same reading.
+void add_recording_cases(const Shared& p, const std::shared_ptr<ReadingState>& state,
+                         std::vector<Case>& cases) {
+  const Size size{p->camera.width, p->camera.height};
+  const SunGlare glare{p->camera.centre_px, static_cast<float>(size.width) / 5};
+  Values ground(p->camera.pixels(), 1);
+  std::fill_n(ground.begin(), size.width, 0);
+  cases.push_back(
+      {"record-frame",
+       [=, on_backend = Buffer<float>(p->backend, ground)] {
+         state->record = record_frame(p->backend, state->reading, state->photo.readings, on_backend, glare);
+       },
+       [state] { return record_values(state->record); },
+       [=] { return reference::record_frame(state->reading, state->photo.readings.read(), ground, glare); },
+       to_within({.absolute = 0.55, .share = 0.9995, .unit = "codes"})});
+  cases.push_back({"gather-patches",
+                   [=] {
+                     std::vector<int> nodes(p->rings.terrain.grids.front().size());
+                     std::iota(nodes.begin(), nodes.end(), 0);
+                     state->cells = gather_patches(
+                         p->backend,
+                         patch_cells(p->backend, p->rings.terrain, view_of_cells(*p), {p->backend, nodes}),
+                         size, state->photo.readings, view_of_cells(*p).camera_error_px);
+                   },
+                   [state] { return cell_values(state->cells.read()); },
+                   [=] {
+                     return cell_values(reference::gather_cells(
+                         p->plain.land, p->in.pose, {size, {}, size, state->photo.readings, {}, {1, 1}},
+                         view_of_cells(*p), 4));
+                   },
+                   to_within({.absolute = 1, .relative = 0.002, .share = 0.9995, .unit = "codes"}),
+                   {1.0 * p->rings.terrain.grids.front().size(), "cells"}});
+}
+
 }  // namespace
+
+Values reading_values(const std::vector<PixelReading>& readings) {
+  Values values;
+  for (const PixelReading& read : readings) {
+    values.push_back(class_value(read.kind));
+    for (const float byte :
+         {read.snow_chance, read.most_snow_chance, read.least_snow_chance, read.fine_limit})
+      values.push_back(byte);
+  }
+  return values;
+}
 
 void add_reading_cases(const Shared& p, std::vector<Case>& cases) {
   const auto state = std::make_shared<ReadingState>();
@@ -152,6 +200,7 @@ void add_reading_cases(const Shared& p, std::vector<Case>& cases) {
        },
        to_within({.absolute = 1, .relative = 0.002, .share = 0.9995, .unit = "codes"}),
        {1.0 * p->rings.terrain.height_m.size(), "cells"}});
+  add_recording_cases(p, state, cases);
 }
 
 }  // namespace firn::bench

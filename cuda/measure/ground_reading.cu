@@ -39,6 +39,8 @@ FIRN_KERNEL float paleness(const Surveyed& pixel, const Weights& weights) {
 }
 
 struct TextureFinder {
+  static constexpr bool has_wide_items = true;
+
   WeighedImage picture;
   View<Sums<3>> textures;
   View<Sums<3>> edges;
@@ -83,10 +85,36 @@ struct TextureFinder {
   }
 };
 
-/// A pixel's weights, given its texture and what the last round made of the rest of the picture.
+/// Bare ice and rock are rough and snow is smooth, where the ground is near enough to tell.
+struct TextureWeigher {
+  static constexpr bool has_wide_items = true;
+
+  PixelBlocks blocks;
+  float grain;
+  View<const Surveyed> surveyed;
+  View<const Sums<3>> textures;
+  View<Weights> weights;
+
+  FIRN_KERNEL void operator()(int index) const {
+    const Surveyed& pixel = surveyed[index];
+    const float near = 1 - smoothstep(6000, 16000, pixel.distance_m);
+    if (!(pixel.distance_m < infinity) || near == 0) return;
+    const Sums<3> texture = blocks.read(textures, index % blocks.width, index / blocks.width);
+    const float told = near * saturate(texture.of[bright_pixels]);
+    if (told == 0) return;
+    const float squared =
+        exp_of(2 * texture.of[log_roughness] / (texture.of[bright_pixels] + 1e-6F)) - square(grain);
+    const float rough = smoothstep(-7.8F, -4.1F, log_of(larger(1e-5F, squared)));  // from 0.02 to 0.13
+    weights[index].of[as_ice] *= exp_of(told * (5.5F * rough - 2));
+    if (pixel.ice > 0)
+      weights[index].of[as_rock] *= exp_of(told * pixel.ice * smaller(0.0F, 5.5F * rough - 2));
+    weights[index].of[as_snow] *= exp_of(-told * rough);
+  }
+};
+
+/// A pixel's weights, given what the last round made of the rest of the picture.
 struct Judge {
   WeighedImage picture;
-  float grain;
   float lowest_m;
   float bands_per_m;
   View<const Sums<3>> textures;
@@ -115,16 +143,6 @@ struct Judge {
     FIRN_UNROLL
     for (int guess = 0; guess < guesses; ++guess)
       chance.of[guess] = picture.weights[y * picture.blocks.width + x].of[guess];
-
-    // Bare ice and rock are rough and snow is smooth, where the ground is near enough to tell.
-    const Sums<3> texture = picture.blocks.read(textures, x, y);
-    const float squared =
-        exp_of(2 * texture.of[log_roughness] / (texture.of[bright_pixels] + 1e-6F)) - square(grain);
-    const float rough = smoothstep(-7.8F, -4.1F, log_of(larger(1e-5F, squared)));  // from 0.02 to 0.13
-    const float told = (1 - smoothstep(6000, 16000, pixel.distance_m)) * saturate(texture.of[bright_pixels]);
-    chance.of[as_ice] *= exp_of(told * (5.5F * rough - 2));
-    chance.of[as_rock] *= exp_of(told * pixel.ice * smaller(0.0F, 5.5F * rough - 2));
-    chance.of[as_snow] *= exp_of(-told * rough);
 
     if (neighbours.size() > 0) {
       const Vec3 share = shares_at(pixel.height_m);
@@ -155,6 +173,8 @@ struct Judge {
 };
 
 struct NeighbourCounter {
+  static constexpr bool has_wide_items = true;
+
   Judge judge;
   View<Sums<guesses>> neighbours;
   View<int> tallies;
@@ -190,6 +210,8 @@ struct NeighbourCounter {
 };
 
 struct Reader {
+  static constexpr bool has_wide_items = true;
+
   Judge judge;
   View<const Sums<3>> edges;
   View<PixelReading> readings;
@@ -248,9 +270,16 @@ struct Reader {
     const int width = judge.picture.blocks.width;
     const int x = pixel % width;
     const int y = pixel / width;
+    const auto is_sky = [&](int across, int down) {
+      return judge.picture.at(x + across, y + down).distance_m == infinity;
+    };
+    // Nothing needs the colour of the sky far from any ground.
+    if (is_sky(0, 0) && is_sky(0, 4) && is_sky(-2, 2) && is_sky(2, 2)) {
+      readings[pixel] = {SurfaceClass::sky};
+      return;
+    }
     // A pixel of the skyline is partly sky, which would pass for snow.
-    const bool on_skyline =
-        judge.picture.at(x, y).distance_m < infinity && judge.picture.at(x, y - 1).distance_m == infinity;
+    const bool on_skyline = judge.picture.at(x, y).distance_m < infinity && is_sky(0, -1);
     PixelReading reading = read(x, on_skyline ? smaller(y + 1, judge.picture.blocks.height - 1) : y);
     const Rgb colour = judge.picture.surveyed[pixel].colour;
     const auto code = [](float linear) { return static_cast<std::uint8_t>(srgb_code(linear)); };
@@ -296,20 +325,21 @@ Buffer<Weights> weigh_classes(const Backend& backend, const ReadingInputs& in) {
 Buffer<PixelReading> read_ground(const Backend& backend, const ReadingInputs& in) {
   constexpr int rounds = 2;
   const PixelBlocks blocks{in.width, in.height};
-  const Buffer<Weights> weights = weigh_classes(backend, in);
+  Buffer<Weights> weights = weigh_classes(backend, in);
   const WeighedImage picture{blocks, in.surveyed, in.columns, weights};
   Buffer<Sums<3>> textures(backend, blocks.size());
   Buffer<Sums<3>> edges(backend, blocks.size());
   launch(backend, "find textures", blocks.size(), TextureFinder{picture, textures, edges});
   textures = smoothed(backend, blocks, textures);
   edges = spread_inward(backend, blocks, edges);
+  launch(backend, "weigh textures", weights.size(),
+         TextureWeigher{blocks, in.light.grain, in.surveyed, textures, weights});
 
   Buffer<Sums<guesses>> neighbours;
   Buffer<int> tallies;
   const auto judge = [&] {
-    return Judge{
-        picture,  in.light.grain, in.lowest_m, height_bands / larger(1.0F, in.highest_m - in.lowest_m),
-        textures, neighbours,     tallies};
+    return Judge{picture,  in.lowest_m, height_bands / larger(1.0F, in.highest_m - in.lowest_m),
+                 textures, neighbours,  tallies};
   };
   for (int round = 0; round < rounds; ++round) {
     Buffer<Sums<guesses>> counted(backend, blocks.size());

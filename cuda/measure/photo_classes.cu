@@ -5,6 +5,8 @@ namespace firn::FIRN_TARGET {
 namespace {
 
 struct FineReader {
+  static constexpr int most_points = 8;
+
   Size size;
   View<const Pixel> pixels;
   Size working;
@@ -85,25 +87,21 @@ struct ClassVotes {
   }
 };
 
-struct CellGatherer {
+struct CellPatcher {
   View<const float> height_m;
   View<const Grid> grids;
-  FineReader reader;
   CameraModel camera;
   float refraction;
   float near_m;
   View<const float> distance_m;
-  float error_px;
 
-  CellGatherer(const Terrain& terrain, const ReadPhoto& photo, const CellView& view)
+  CellPatcher(const Terrain& terrain, const CellView& view)
       : height_m(terrain.height_m),
         grids(terrain.grid_table),
-        reader(photo),
         camera(view.camera),
         refraction(view.refraction),
         near_m(view.near_m),
-        distance_m(view.distance_m),
-        error_px(view.camera_error_px) {}
+        distance_m(view.distance_m) {}
 
   [[nodiscard]] FIRN_KERNEL bool has_finer_grid(int level, Vec2 position_m) const {
     for (int finer = 0; finer < level; ++finer) {
@@ -123,9 +121,8 @@ struct CellGatherer {
     return range_m > cell_m + smaller(cast_m(0, 0) + stretch_m, farthest_m);
   }
 
-  [[nodiscard]] FIRN_KERNEL SeenCell gather(const Ground& ground, int level, const Node& node) const {
+  [[nodiscard]] FIRN_KERNEL CellPatch patch_of(const Ground& ground, int level, const Node& node) const {
     constexpr float least_facing = 0.02F;
-    constexpr int most_points = 8;
     const float cell_m = ground.grid.cell_m;
     const Vec2 position_m = ground.grid.position_m(node.column, node.row);
     const Vec3 line_m = camera.towards({position_m.x, position_m.y, ground.height_m[node.index]}, refraction);
@@ -145,73 +142,106 @@ struct CellGatherer {
     const Vec2 east_px = camera.project(line_m + Vec3{0.5F, 0, gradient.x / 2} * cell_m) - at_px;
     const Vec2 north_px = camera.project(line_m + Vec3{0, 0.5F, gradient.y / 2} * cell_m) - at_px;
     if (!is_known(east_px.x + north_px.x)) return {};
-    const int points = floor_to_int(
-        smaller(float{most_points}, 1 + 2 * larger(length(east_px), length(north_px)) * reader.step_px.x));
-    ClassVotes votes;
-    int snow[snow_variants]{};
-    int chance = 0;
-    int on_ground = 0;
-    for (int point = 0; point < points * points; ++point) {
-      const auto offset = [&](int step) {
-        return static_cast<float>(2 * step + 1 - points) / static_cast<float>(points);
-      };
-      const Vec2 point_px = at_px + east_px * offset(point % points) + north_px * offset(point / points);
-      const PixelReading read = reader.under(point_px);
-      votes.add(read.kind);
-      if (read.kind > SurfaceClass::water) continue;
-      ++on_ground;
-      const auto if_likely = [](int its_chance) { return its_chance >= 128 ? 255 : 0; };
-      chance += read.snow_chance;
-      snow[as_seen] += if_likely(read.snow_chance);
-      snow[most_snow] += if_likely(read.most_snow_chance);
-      snow[least_snow] += if_likely(read.least_snow_chance);
-      FIRN_UNROLL
-      for (int variant = moved_right; variant < snow_variants; ++variant) {
-        const float move_px = variant == moved_right || variant == moved_down ? error_px : -error_px;
-        const PixelReading moved =
-            reader.under(point_px + (variant < moved_down ? Vec2{move_px, 0} : Vec2{0, move_px}));
-        snow[variant] += if_likely(moved.kind > SurfaceClass::water ? read.snow_chance : moved.snow_chance);
-      }
-    }
-    SeenCell cell{pixel_m / reader.step_px.x / sqrtf(larger(least_facing, facing))};
-    if (on_ground <= votes.of(SurfaceClass::cloud) + votes.of(SurfaceClass::not_judged)) {
-      if (votes.of(SurfaceClass::cloud) > votes.of(SurfaceClass::not_judged)) cell.kind = SurfaceClass::cloud;
-      return cell;
-    }
-    FIRN_UNROLL
-    for (int variant = 0; variant < snow_variants; ++variant)
-      cell.snow[variant] = static_cast<std::uint8_t>((snow[variant] + on_ground / 2) / on_ground);
-    votes.packed &= ~std::uint64_t{0xFF00};  // snow wins only with half of the votes
-    cell.snow_chance = static_cast<std::uint8_t>((chance + on_ground / 2) / on_ground);
-    cell.kind = cell.snow[as_seen] >= 128 ? SurfaceClass::snow
-                                          : votes.winner(SurfaceClass::bare, SurfaceClass::water);
-    return cell;
+    return {at_px, east_px, north_px, pixel_m / sqrtf(larger(least_facing, facing))};
   }
 };
 
-struct GridGatherer {
-  CellGatherer gatherer;
+template <class Reader>
+FIRN_KERNEL SeenCell gather_patch(const CellPatch& patch, const Reader& reader, float error_px) {
+  if (!is_known(patch.at_px.x)) return {};
+
+  const int points =
+      floor_to_int(smaller(float{Reader::most_points},
+                           1 + 2 * larger(length(patch.east_px), length(patch.north_px)) * reader.step_px.x));
+  const float per_point = 1 / static_cast<float>(points);
+  ClassVotes votes;
+  int snow[snow_variants]{};
+  int chance = 0;
+  int on_ground = 0;
+  for (int point = 0; point < points * points; ++point) {
+    const auto offset = [&](int step) { return static_cast<float>(2 * step + 1 - points) * per_point; };
+    const int row = static_cast<int>((static_cast<float>(point) + 0.5F) * per_point);
+    const Vec2 point_px =
+        patch.at_px + patch.east_px * offset(point - row * points) + patch.north_px * offset(row);
+    const PixelReading read = reader.under(point_px);
+    votes.add(read.kind);
+    if (read.kind > SurfaceClass::water) continue;
+    ++on_ground;
+    const auto if_likely = [](int its_chance) { return its_chance >= 128 ? 255 : 0; };
+    chance += read.snow_chance;
+    snow[as_seen] += if_likely(read.snow_chance);
+    snow[most_snow] += if_likely(read.most_snow_chance);
+    snow[least_snow] += if_likely(read.least_snow_chance);
+    FIRN_UNROLL
+    for (int variant = moved_right; variant < snow_variants; ++variant) {
+      const float move_px = variant == moved_right || variant == moved_down ? error_px : -error_px;
+      const PixelReading moved =
+          reader.under(point_px + (variant < moved_down ? Vec2{move_px, 0} : Vec2{0, move_px}));
+      snow[variant] += if_likely(moved.kind > SurfaceClass::water ? read.snow_chance : moved.snow_chance);
+    }
+  }
+  SeenCell cell{patch.footprint_m / reader.step_px.x};
+  if (on_ground <= votes.of(SurfaceClass::cloud) + votes.of(SurfaceClass::not_judged)) {
+    if (votes.of(SurfaceClass::cloud) > votes.of(SurfaceClass::not_judged)) cell.kind = SurfaceClass::cloud;
+    return cell;
+  }
+  const auto mean = [each = 1 / static_cast<float>(on_ground)](int sum) {
+    return static_cast<std::uint8_t>(static_cast<float>(sum) * each + 0.502F);
+  };
+  FIRN_UNROLL
+  for (int variant = 0; variant < snow_variants; ++variant) cell.snow[variant] = mean(snow[variant]);
+  votes.packed &= ~std::uint64_t{0xFF00};  // snow wins only with half of the votes
+  cell.snow_chance = mean(chance);
+  cell.kind =
+      cell.snow[as_seen] >= 128 ? SurfaceClass::snow : votes.winner(SurfaceClass::bare, SurfaceClass::water);
+  return cell;
+}
+
+struct CellGatherer {
+  CellPatcher patcher;
+  FineReader reader;
+  float error_px;
   Grid grid;
   int level;
   View<SeenCell> cells;
 
   FIRN_KERNEL void operator()(int item) const {
     const Node node(grid, item);
-    cells[node.index] = gatherer.gather({grid, gatherer.height_m}, level, node);
+    cells[node.index] =
+        gather_patch(patcher.patch_of({grid, patcher.height_m}, level, node), reader, error_px);
   }
 };
 
-struct ListGatherer {
-  CellGatherer gatherer;
+struct ListPatcher {
+  CellPatcher patcher;
   View<const int> nodes;
-  View<SeenCell> cells;
+  View<CellPatch> patches;
 
   FIRN_KERNEL void operator()(int item) const {
-    int level = gatherer.grids.size() - 1;
-    while (gatherer.grids[level].first > nodes[item]) --level;
-    const Grid grid = gatherer.grids[level];
-    cells[item] = gatherer.gather({grid, gatherer.height_m}, level, Node(grid, nodes[item] - grid.first));
+    int level = patcher.grids.size() - 1;
+    while (patcher.grids[level].first > nodes[item]) --level;
+    const Grid grid = patcher.grids[level];
+    patches[item] = patcher.patch_of({grid, patcher.height_m}, level, Node(grid, nodes[item] - grid.first));
   }
+};
+
+struct PatchGatherer {
+  static constexpr bool has_wide_items = true;
+  static constexpr int most_points = 4;
+
+  Size size;
+  View<const PixelReading> readings;
+  View<const CellPatch> patches;
+  float error_px;
+  View<SeenCell> cells;
+  Vec2 step_px{1, 1};
+
+  [[nodiscard]] FIRN_KERNEL const PixelReading& under(Vec2 at_px) const {
+    return readings[clamped(static_cast<int>(at_px.y), 0, size.height - 1) * size.width +
+                    clamped(static_cast<int>(at_px.x), 0, size.width - 1)];
+  }
+
+  FIRN_KERNEL void operator()(int item) const { cells[item] = gather_patch(patches[item], *this, error_px); }
 };
 
 }  // namespace
@@ -226,15 +256,24 @@ Buffer<SeenCell> gather_cells(const Backend& backend, const Terrain& terrain, co
                               const CellView& view) {
   Buffer<SeenCell> cells(backend, terrain.height_m.size());
   for (int level = 0; const Grid& grid : terrain.grids) {
-    launch(backend, "gather cells", grid.size(), GridGatherer{{terrain, photo, view}, grid, level++, cells});
+    launch(backend, "gather cells", grid.size(),
+           CellGatherer{{terrain, view}, FineReader(photo), view.camera_error_px, grid, level++, cells});
   }
   return cells;
 }
 
-Buffer<SeenCell> gather_listed_cells(const Backend& backend, const Terrain& terrain, const ReadPhoto& photo,
-                                     const CellView& view, const Buffer<int>& nodes) {
-  Buffer<SeenCell> cells(backend, nodes.size());
-  launch(backend, "gather listed cells", nodes.size(), ListGatherer{{terrain, photo, view}, nodes, cells});
+Buffer<CellPatch> patch_cells(const Backend& backend, const Terrain& terrain, const CellView& view,
+                              const Buffer<int>& nodes) {
+  Buffer<CellPatch> patches(backend, nodes.size());
+  launch(backend, "patch cells", nodes.size(), ListPatcher{{terrain, view}, nodes, patches});
+  return patches;
+}
+
+Buffer<SeenCell> gather_patches(const Backend& backend, const Buffer<CellPatch>& patches, Size size,
+                                const Buffer<PixelReading>& readings, float camera_error_px) {
+  Buffer<SeenCell> cells(backend, patches.size());
+  launch(backend, "gather patches", patches.size(),
+         PatchGatherer{size, readings, patches, camera_error_px, cells});
   return cells;
 }
 

@@ -50,8 +50,20 @@ struct CellView {
 /// gathers from many pixels or shares one. Hidden ground has no footprint, and nor has a node that a finer
 /// grid covers.
 FIRN_STAGE(gather_cells, Buffer<SeenCell>(const Backend&, const Terrain&, const ReadPhoto&, const CellView&));
-/// The same for some of the nodes.
-FIRN_STAGE(gather_listed_cells, Buffer<SeenCell>(const Backend&, const Terrain&, const ReadPhoto&,
-                                                 const CellView&, const Buffer<int>& nodes));
+
+/// Where a cell lies in the working image. The two steps are from its middle to its sides.
+struct CellPatch {
+  Vec2 at_px{unknown, unknown};
+  Vec2 east_px{};
+  Vec2 north_px{};
+  float footprint_m = unknown;
+};
+
+/// The two halves of `gather_cells`, for a camera that takes many pictures. The second takes up to 4 × 4
+/// points.
+FIRN_STAGE(patch_cells,
+           Buffer<CellPatch>(const Backend&, const Terrain&, const CellView&, const Buffer<int>& nodes));
+FIRN_STAGE(gather_patches, Buffer<SeenCell>(const Backend&, const Buffer<CellPatch>&, Size,
+                                            const Buffer<PixelReading>&, float camera_error_px));
 
 }  // namespace firn

@@ -9,6 +9,8 @@ struct Darkest {
 };
 
 struct Surveyor {
+  static constexpr bool has_wide_items = true;
+
   PixelBlocks blocks;
   CameraModel camera;
   Vec3 sun;
@@ -66,6 +68,8 @@ struct Surveyor {
 };
 
 struct NeighbourhoodMarker {
+  static constexpr bool has_wide_items = true;
+
   PixelBlocks blocks;
   View<const Sums<1>> too_dark;
   View<const Darkest> darkest;

@@ -38,43 +38,81 @@ struct FrameReducer {
   }
 };
 
-/// Catmull and Rom's spline between the middle two, which it is not let overshoot.
-FIRN_KERNEL float bounded_spline(float before, float from, float to, float after, float share) {
-  const float bend = (1 - share) * (before - 2 * from + to) + share * (from - 2 * to + after);
-  return clamped(mix(from, to, share) - 0.5F * share * (1 - share) * bend, smaller(from, to),
-                 larger(from, to));
-}
+constexpr int lattice_px = 8;  // between which the turn is linear to a hundredth of a pixel
 
-FIRN_KERNEL Rgb bounded_spline(Rgb before, Rgb from, Rgb to, Rgb after, float share) {
-  return {bounded_spline(before.x, from.x, to.x, after.x, share),
-          bounded_spline(before.y, from.y, to.y, after.y, share),
-          bounded_spline(before.z, from.z, to.z, after.z, share)};
-}
+struct LatticeTurner {
+  CameraModel from;
+  CameraModel to;
+  int columns;
+  View<Vec2> lattice;
+
+  FIRN_KERNEL void operator()(int node) const {
+    const int row = node / columns;
+    lattice[node] = from.project(to.ray({static_cast<float>((node - row * columns) * lattice_px) + 0.5F,
+                                         static_cast<float>(row * lattice_px) + 0.5F}));
+  }
+};
+
+/// Catmull and Rom's.
+struct SplineWeights {
+  float of[4];
+
+  FIRN_KERNEL explicit SplineWeights(float share)
+      : of{-0.5F * share * square(1 - share), 1 + share * share * (1.5F * share - 2.5F),
+           share * (0.5F + share * (2 - 1.5F * share)), -0.5F * share * share * (1 - share)} {}
+};
 
 struct FrameTurner {
   static constexpr bool has_wide_items = true;
 
   View<const Rgb> colours;
-  CameraModel from;
-  CameraModel to;
+  Size from;
+  int width;
+  int columns;
+  View<const Vec2> lattice;
   View<const float> usable;
   View<Rgb> turned;
 
+  [[nodiscard]] FIRN_KERNEL Vec2 source_px(int pixel) const {
+    const int y = pixel / width;
+    const int x = pixel - y * width;
+    const int first = y / lattice_px * columns + x / lattice_px;
+    const float across = static_cast<float>(x % lattice_px) / lattice_px;
+    return mix(mix(lattice[first], lattice[first + 1], across),
+               mix(lattice[first + columns], lattice[first + columns + 1], across),
+               static_cast<float>(y % lattice_px) / lattice_px);
+  }
+
   FIRN_KERNEL void operator()(int pixel) const {
-    const Vec2 at_px = from.project(to.ray(to.centre_of(pixel)));
-    if (usable[pixel] == 0 || !from.holds(at_px)) {
+    const Vec2 node = source_px(pixel) - Vec2{0.5F, 0.5F};
+    if (usable[pixel] == 0 ||
+        !(node.x >= -0.5F && node.y >= -0.5F && node.x <= static_cast<float>(from.width) - 0.5F &&
+          node.y <= static_cast<float>(from.height) - 0.5F)) {
       turned[pixel] = grey(unknown);
       return;
     }
-    const Vec2 node = at_px - Vec2{0.5F, 0.5F};
     const int x = floor_to_int(node.x);
     const int y = floor_to_int(node.y);
-    const auto along = [&](int down) {
-      const int first = clamped(y + down, 0, from.height - 1) * from.width;
-      const auto at = [&](int across) { return colours[first + clamped(x + across, 0, from.width - 1)]; };
-      return bounded_spline(at(-1), at(0), at(1), at(2), node.x - floorf(node.x));
-    };
-    turned[pixel] = bounded_spline(along(-1), along(0), along(1), along(2), node.y - floorf(node.y));
+    const SplineWeights across(node.x - floorf(node.x));
+    const SplineWeights down(node.y - floorf(node.y));
+    Rgb sum;
+    Rgb darkest = grey(infinity);
+    FIRN_UNROLL
+    for (int row = 0; row < 4; ++row) {
+      const int first = clamped(y + row - 1, 0, from.height - 1) * from.width;
+      Rgb line;
+      FIRN_UNROLL
+      for (int column = 0; column < 4; ++column) {
+        const Rgb colour = colours[first + clamped(x + column - 1, 0, from.width - 1)];
+        line = line + colour * across.of[column];
+        if ((row == 1 || row == 2) && (column == 1 || column == 2))
+          darkest = {smaller(darkest.x, colour.x), smaller(darkest.y, colour.y),
+                     smaller(darkest.z, colour.z)};
+      }
+      sum = sum + line * down.of[row];
+    }
+    // Beside snow the spline would dip below the ground's own colour, which the haze is read from.
+    turned[pixel] = {larger(darkest.x, sum.x), larger(darkest.y, sum.y), larger(darkest.z, sum.z)};
   }
 };
 
@@ -92,7 +130,11 @@ LinearImage reduce_frame(const Backend& backend, const CodedImage& image, Vec2 c
 Buffer<Rgb> turn_frame(const Backend& backend, const Buffer<Rgb>& colours, const CameraModel& from,
                        const CameraModel& to, const Buffer<float>& usable) {
   Buffer<Rgb> turned(backend, to.pixels());
-  launch(backend, "turn frame", turned.size(), FrameTurner{colours, from, to, usable, turned});
+  const int columns = (to.width - 1) / lattice_px + 2;
+  Buffer<Vec2> lattice(backend, static_cast<std::size_t>(columns) * ((to.height - 1) / lattice_px + 2));
+  launch(backend, "turn lattice", lattice.size(), LatticeTurner{from, to, columns, lattice});
+  launch(backend, "turn frame", turned.size(),
+         FrameTurner{colours, {from.width, from.height}, to.width, columns, lattice, usable, turned});
   return turned;
 }
 

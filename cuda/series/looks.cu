@@ -58,8 +58,11 @@ struct LookLearner {
     const StopsTally& plain = snowless.count >= fewest_examples ? snowless : bare;
     const bool is_distinct = snow.mean() - plain.mean() > distinct_stops;
     looks[pixel] = {
-        plain.mean(), plain.spread(), is_distinct || !is_known(plain.mean()) ? snow.mean() : unknown,
+        plain.mean(),
+        plain.spread(),
+        is_distinct || !is_known(plain.mean()) ? snow.mean() : unknown,
         2 * judged > count,
+        10 * snow.count < bare.count,
         !is_distinct && snowless.count >= fewest_examples && 2 * passed_for_snow > snowless.count};
   }
 };
@@ -101,7 +104,7 @@ struct TextureLearner {
   }
 };
 
-enum VeilSum : std::uint8_t { has_lost_texture, is_smoother_than_neighbours };
+enum VeilSum : std::uint8_t { has_lost_texture, is_plain, is_smoother_than_neighbours };
 
 struct VeilFinder {
   PixelBlocks blocks;
@@ -109,14 +112,16 @@ struct VeilFinder {
   View<const float> least;
   View<const std::uint8_t> before;
   View<const std::uint8_t> after;
-  View<Sums<2>> veils;
+  View<Sums<3>> veils;
 
   FIRN_KERNEL void operator()(int block) const {
     constexpr float lost_stops = 1.1F;
+    constexpr float plain_stops = 0.6F;
     constexpr float smoother_stops = 0.3F;
     const float texture = texture_around(blocks, textures, 0, block);
-    Sums<2> veil;
+    Sums<3> veil;
     if (least.size() > 0 && texture < least[block] - lost_stops) veil.of[has_lost_texture] = 1;
+    if (least.size() > 0 && texture < least[block] + plain_stops) veil.of[is_plain] = 1;
     if (before.size() > 0 && after.size() > 0 &&
         texture < larger(texture_around(blocks, before, 0, block), texture_around(blocks, after, 0, block)) -
                       smoother_stops)
@@ -126,10 +131,12 @@ struct VeilFinder {
 };
 
 struct FrameReviser {
+  static constexpr bool has_wide_items = true;
+
   PixelBlocks blocks;
   View<const PixelRecord> records;
   View<const PixelLook> looks;
-  View<const Sums<2>> veils;
+  View<const Sums<3>> veils;
   View<const PixelRecord> before;
   View<const PixelRecord> after;
   View<PixelReading> readings;
@@ -159,20 +166,22 @@ struct FrameReviser {
   }
 
   [[nodiscard]] FIRN_KERNEL PixelReading revise(int pixel) const {
-    constexpr float doubt_of_log_odds = 1.5F;
+    constexpr float doubt_of_odds = 4.5F;
     const PixelRecord record = records[pixel];
     const PixelLook look = looks.size() > 0 ? looks[pixel] : PixelLook();
     if (look.is_always_bright) return {};
     if (record.kind() == SurfaceClass::not_judged && look.is_usually_judged) return {SurfaceClass::cloud};
     if (!record.shows_land()) return {record.kind()};
-    const Sums<2> veil = blocks.read(veils, pixel % blocks.width, pixel / blocks.width);
+    const Sums<3> veil = blocks.read(veils, pixel % blocks.width, pixel / blocks.width);
     const float log_odds = log_odds_of(record, look);
     const bool is_fleeting = veil.of[is_smoother_than_neighbours] > 0.5F &&
                              log_odds * log_odds_in(before, pixel, look) < 0 &&
                              log_odds * log_odds_in(after, pixel, look) < 0;
-    if (veil.of[has_lost_texture] > 0.4F || is_fleeting) return {SurfaceClass::cloud};
-    const auto chance = [&](float more) {
-      return static_cast<std::uint8_t>(255 / (1 + expf(-log_odds - more)) + 0.5F);
+    // Snow where there is hardly ever any would bring edges with it. Without them it may be haze.
+    const bool is_doubtful = log_odds > 0 && look.is_seldom_snowy && veil.of[is_plain] > 0.5F;
+    if (veil.of[has_lost_texture] > 0.4F || is_fleeting || is_doubtful) return {SurfaceClass::cloud};
+    const auto chance = [against = expf(-log_odds)](float factor) {
+      return static_cast<std::uint8_t>(255 * factor / (factor + against) + 0.5F);
     };
     // Dark ground on which snow shows in other frames is open, and no forest.
     const bool is_open = record.kind() == SurfaceClass::snow ||
@@ -180,7 +189,7 @@ struct FrameReviser {
     return {log_odds > 0 ? SurfaceClass::snow
             : is_open    ? SurfaceClass::bare
                          : record.kind(),
-            chance(0), chance(doubt_of_log_odds), chance(-doubt_of_log_odds)};
+            chance(1), chance(doubt_of_odds), chance(1 / doubt_of_odds)};
   }
 
   FIRN_KERNEL void operator()(int pixel) const { readings[pixel] = revise(pixel); }
@@ -203,7 +212,7 @@ GroundLooks learn_looks(const Backend& backend, const LookLesson& lesson) {
 Buffer<PixelReading> revise_frame(const Backend& backend, const FrameRecord& frame, const GroundLooks& looks,
                                   const NearbyFrames& nearby) {
   const PixelBlocks blocks{frame.size.width, frame.size.height};
-  Buffer<Sums<2>> veils(backend, blocks.size());
+  Buffer<Sums<3>> veils(backend, blocks.size());
   launch(backend, "find veils", blocks.size(),
          VeilFinder{blocks, frame.textures, looks.least_texture, nearby.before.textures,
                     nearby.after.textures, veils});

@@ -11,6 +11,7 @@ struct PixelLook {
   float bare_spread = 0;
   float snow_stops = unknown;
   bool is_usually_judged = false;
+  bool is_seldom_snowy = false;
   bool is_always_bright = false;  ///< it passes for snow when nothing else at its height does
 };
 

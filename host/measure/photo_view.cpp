@@ -9,8 +9,6 @@
 namespace firn {
 namespace {
 
-constexpr int working_side_px = 1000;
-
 Region spanned_region(const MeasureOptions& options) {
   Region all = options.region;
   for (const NamedBox& box : options.boxes) {
@@ -53,9 +51,9 @@ bool clear_of_silhouettes(const Plane<float>& distance_m, int x, int y) {
 }  // namespace
 
 PhotoView cast_photo(const Landscape& land, const Photo& photo, View view, const MeasureOptions& options,
-                     Canopy canopy, const Backend& backend, Report& report) {
+                     Canopy canopy, const Backend& backend, Report& report, int longest_side_px) {
   constexpr std::size_t fewest_pixels = 300;
-  const WorkingImage image(photo, spanned_region(options), working_side_px);
+  const WorkingImage image(photo, spanned_region(options), longest_side_px);
   if (std::min(image.width(), image.height()) < 16)
     throw InputError("the region is under 16 pixels wide or high; widen `region`, or use a larger photo");
   view.pose = image.crop(view.pose);

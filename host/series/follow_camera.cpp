@@ -59,8 +59,14 @@ class AimSearch {
     return best;
   }
 
+  [[nodiscard]] bool gains_by_zoom(const ScoredAim& found) const {
+    const AimOffset step = AimOffset::Unit(3) * static_cast<float>(1 << finest());
+    return scores(finest(), {found.offset - step, found.offset + step}).colwise().sum().maxCoeff() >
+           found.score;
+  }
+
   [[nodiscard]] float prominence_of(const ScoredAim& found) const {
-    constexpr int count = 96;
+    constexpr int count = 64;
     constexpr float golden_angle_rad = 2.39996F;
     std::vector<AimOffset> around;
     for (int index = 0; index < count; ++index) {
@@ -165,7 +171,10 @@ FollowedCamera follow_camera(const Landmarks& landmarks, const FramePart& frame,
   constexpr float sure_prominence = 1.5F * least_prominence;
   constexpr float gain_of_zoom = 1.08F;  // a lens has changed only if that explains this much more
   const AimSearch search(landmarks, frame, backend);
-  ScoredAim best = search.best_within({5, 5, 1}, 3, 3);
+  ScoredAim best = search.best_within({5, 5, 1}, 2, 3);
+  if (const FollowedCamera near = search.settled(best);
+      near.prominence >= sure_prominence && !search.gains_by_zoom(best))
+    return near;
   if (search.prominence_of(best) < sure_prominence) {
     const int steps = static_cast<int>(0.6F * landmarks.reach_px) >> search.coarsest();
     const ScoredAim afar = search.best_within({steps, 2 * steps / 3, 2}, 8, 4);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "host/io/statistics.hpp"
 #include "host/view/lighting.hpp"
 
@@ -15,11 +17,30 @@ constexpr float ok_plain_share = 0.3F;
 constexpr float ok_veiled_share = 0.2F;
 constexpr double drops_hidden_share = 0.04;
 
-SeenSnow seen_snow(std::span<const SeenPlace> places) {
-  const SnowFigures figures = snow_figures(places);
-  if (figures.seen_km2 + figures.cloud_km2 == 0) return {};
-  return {figures.seen_km2 / (figures.seen_km2 + figures.cloud_km2), figures.seen_km2, figures.snow_share,
-          figures.snowline_m};
+/// Cloud mostly hides the summits, so the visible ground of each band of height stands for all of that band.
+SeenSnow seen_snow(std::vector<SeenPlace> places) {
+  constexpr double most_weight = 10;
+  constexpr double doubt_of_hidden = 0.3;
+  if (places.empty()) return {};
+  const auto [lowest, highest] = std::ranges::minmax(places, {}, &SeenPlace::height_m);
+  const auto band_of = [foot_m = lowest.height_m](const SeenPlace& place) {
+    return static_cast<int>((place.height_m - foot_m) / look_band_m);
+  };
+  std::vector<double> seen_km2(band_of(highest) + 1);
+  std::vector<double> hidden_km2(seen_km2.size());
+  for (const SeenPlace& place : places) {
+    if (place.cell.kind <= SurfaceClass::forest) seen_km2[band_of(place)] += place.area_km2;
+    if (place.cell.kind == SurfaceClass::cloud) hidden_km2[band_of(place)] += place.area_km2;
+  }
+  const double all_seen_km2 = std::reduce(seen_km2.begin(), seen_km2.end());
+  const double visible_share = all_seen_km2 / std::reduce(hidden_km2.begin(), hidden_km2.end(), all_seen_km2);
+  for (SeenPlace& place : places)
+    place.area_km2 *=
+        static_cast<float>(smaller(most_weight, 1 + hidden_km2[band_of(place)] / seen_km2[band_of(place)]));
+  SnowFigures figures = snow_figures(places);
+  figures.snow_share.uncertainty =
+      std::hypot(figures.snow_share.uncertainty, doubt_of_hidden * (1 - visible_share));
+  return {visible_share, all_seen_km2, figures.snow_share, figures.snowline_m};
 }
 
 /// Cloud hides far ground first. What hides the nearest as much as the rest is on the lens.
@@ -31,7 +52,8 @@ bool has_drops(const SeriesView& series, std::span<const PixelReading> pixels, c
   const float near_m = quantile(ranges_m, 1.0F / 3);
   std::array<double, 2> blurred{};  // far and near
   for (const int pixel : series.seen.ground_pixels) {
-    if (pixels[pixel].kind == SurfaceClass::cloud && records.get()[pixel].shows_land())
+    if (pixels[pixel].kind == SurfaceClass::cloud && records.get()[pixel].shows_land() &&
+        records.get()[pixel].kind() != SurfaceClass::snow)
       ++blurred.at(distance_m.get()[pixel] <= near_m ? 1 : 0);
   }
   return 3 * blurred[1] > drops_hidden_share * static_cast<double>(ranges_m.size()) &&
@@ -99,7 +121,7 @@ GroundLooks study_frames(const SeriesView& series, const SnowGrids& grids, std::
   std::vector<Example> examples;
   for (const FrameRecord& frame : std::exchange(frames, {})) {
     const SnowFigures figures =
-        snow_figures(series.places_under(revise_frame(backend, frame, {}, {}), 0, grids, backend));
+        snow_figures(series.places_under(revise_frame(backend, frame, {}, {}), 0, backend));
     Example& example = examples.emplace_back(
         Example{figures.seen_km2 > 0 ? figures.snow_share.value : 1, std::vector(bands, unknown), frame});
     for (const SnowBand& band : figures.by_height)
@@ -124,14 +146,14 @@ GroundLooks study_frames(const SeriesView& series, const SnowGrids& grids, std::
                                {backend, band_snow}});
 }
 
-JudgedFrame judge_frame(const SeriesView& series, const SnowGrids& grids, const FrameReading& frame,
-                        const GroundLooks& looks, const NearbyFrames& nearby, const Backend& backend) {
+JudgedFrame judge_frame(const SeriesView& series, const FrameReading& frame, const GroundLooks& looks,
+                        const NearbyFrames& nearby, const Backend& backend) {
   constexpr float least_error_px = 0.5F;
   const Buffer<PixelReading> readings = revise_frame(backend, frame.record, looks, nearby);
   const std::shared_ptr<const PixelReading> on_host = readings.on_host();
   const std::span pixels(on_host.get(), readings.size());
   const std::vector<SeenPlace> places =
-      series.places_under(readings, std::max(least_error_px, frame.signs.misfit_px), grids, backend);
+      series.places_under(readings, std::max(least_error_px, frame.signs.misfit_px), backend);
   const SeenSnow snow = seen_snow(places);
   const double visible_share = std::isnan(snow.visible_share) ? 0 : snow.visible_share;
   JudgedFrame judged{
@@ -144,7 +166,7 @@ JudgedFrame judge_frame(const SeriesView& series, const SnowGrids& grids, const 
   for (const ZonePlaces& zone : series.zones) {
     std::vector<SeenPlace> inside;
     for (const int place : zone.places) inside.push_back(places[place]);
-    judged.zones.push_back(seen_snow(inside));
+    judged.zones.push_back(seen_snow(std::move(inside)));
   }
   for (const SeenPlace& place : places) judged.cells.push_back(place.cell.kind);
   return judged;

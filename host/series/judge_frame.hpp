@@ -12,7 +12,7 @@ inline constexpr std::array frame_status_names{"ok", "partial", "unusable"};
 struct SeenSnow {
   double visible_share = NAN;  ///< of the area that a clear frame shows
   double seen_km2 = NAN;
-  Figure snow_share{};  ///< of what is visible
+  Figure snow_share{};
   Figure snowline_m{};
 };
 
@@ -35,7 +35,7 @@ FrameRecord joined_records(const std::vector<FrameRecord>& frames, const Backend
 GroundLooks study_frames(const SeriesView& series, const SnowGrids& grids, std::vector<FrameRecord> frames,
                          const Backend& backend);
 
-JudgedFrame judge_frame(const SeriesView& series, const SnowGrids& grids, const FrameReading& frame,
-                        const GroundLooks& looks, const NearbyFrames& nearby, const Backend& backend);
+JudgedFrame judge_frame(const SeriesView& series, const FrameReading& frame, const GroundLooks& looks,
+                        const NearbyFrames& nearby, const Backend& backend);
 
 }  // namespace firn

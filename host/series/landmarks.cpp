@@ -105,7 +105,7 @@ Landmarks pick_landmarks(const FramePart& reference, const CameraModel& camera,
                       std::hypot(static_cast<float>(camera.width), static_cast<float>(camera.height)) / 2};
   for (int level = 0; const EdgeMap& map : map_edges(backend, reference.image, levels)) {
     std::vector<PlacedLandmark> placed =
-        strongest_edges(map, reference.camera, camera, distance_m, std::max(300.0F, 3000 * map.scale));
+        strongest_edges(map, reference.camera, camera, distance_m, std::max(300.0F, 2400 * map.scale));
     if (level >= first_level_of_terrain) add_terrain_skyline(distance_m, 1 << level, placed);
     std::ranges::stable_sort(placed, {}, [](const PlacedLandmark& landmark) { return landmark.at_px.x; });
     const float total = std::accumulate(

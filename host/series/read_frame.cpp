@@ -146,14 +146,17 @@ FrameReading read_frame(const SeriesView& series, const SnowGrids& grids, const 
   // Frames of one hour on nearby days then share their shadows.
   if (sun) sun->azimuth_deg = std::round(sun->azimuth_deg);
   const ColourReading reading = report.clocked(backend, "read", [&] {
-    return read_colours(std::move(colours), is_monochrome(frame), series.seen.cast, grids, sun,
-                        series.cover_is_mapped, backend, report);
+    return read_colours(std::move(colours), is_monochrome(Photo::of(read.picture)), series.seen.cast, grids,
+                        sun, series.cover_is_mapped, backend, report);
   });
   signs.misfit_px = reading.skyline.misfit_px;
   if (reading.skyline.checked_share > least_checked_share)
     std::tie(signs.plain_share, signs.veiled_share) =
         std::pair(reading.skyline.plain_share, reading.skyline.veiled_share);
   signs.fault = fault_of(signs, reading);
+  if (getenv("DBG"))
+    fprintf(stderr, "DBG prom %.1f zoom %.3f plain %.2f veil %.2f %s\n", signs.camera.prominence,
+            signs.camera.aim.zoom, signs.plain_share, signs.veiled_share, signs.fault.c_str());
   if (signs.fault.empty())
     read.record = report.clocked(backend, "record", [&] {
       return record_frame(backend, reading.inputs, reading.readings, series.ground, glare);

@@ -14,39 +14,30 @@ Region searched_region(const Region& region, const Region& clear) {
                     clear);
 }
 
-ReadPhoto as_read_photo(Size size, const Buffer<PixelReading>& readings) {
-  return {size, {}, size, readings, {}, {1, 1}};
-}
-
-CellView cells_view_of(const CastView& cast, float error_px) {
-  return {cast.camera, cast.rings.refraction, cast.rings.near_m, cast.distance_m, error_px};
-}
-
 void find_places(SeriesView& series, const std::vector<float>& ground, const SnowGrids& grids,
                  const Backend& backend) {
   std::vector<PixelReading> bare(ground.size());
   std::ranges::transform(ground, bare.begin(), [](float is_ground) {
     return PixelReading{is_ground > 0 ? SurfaceClass::bare : SurfaceClass::not_judged};
   });
-  const Buffer<SeenCell> cells =
-      gather_cells(backend, grids.terrain, as_read_photo(series.size(), {backend, bare}),
-                   cells_view_of(series.seen.cast, 0));
-  series.places = seen_places(grids, cells);
+  const CastView& cast = series.seen.cast;
+  const CellView view{cast.camera, cast.rings.refraction, cast.rings.near_m, cast.distance_m, 0};
+  series.places =
+      seen_places(grids, gather_cells(backend, grids.terrain,
+                                      {series.size(), {}, series.size(), {backend, bare}, {}, {1, 1}}, view));
   if (series.places.empty())
     throw InputError("the reference frame shows no cell of the DEM; check `region` and the fit's overlay");
   std::vector<int> nodes(series.places.size());
   std::ranges::transform(series.places, nodes.begin(), &SeenPlace::node);
-  series.nodes = {backend, nodes};
+  series.patches = patch_cells(backend, grids.terrain, view, {backend, nodes});
 }
 
 }  // namespace
 
 std::vector<SeenPlace> SeriesView::places_under(const Buffer<PixelReading>& readings, float error_px,
-                                                const SnowGrids& grids, const Backend& backend) const {
+                                                const Backend& backend) const {
   const std::shared_ptr<const SeenCell> cells =
-      gather_listed_cells(backend, grids.terrain, as_read_photo(size(), readings),
-                          cells_view_of(seen.cast, error_px), nodes)
-          .on_host();
+      gather_patches(backend, patches, size(), readings, error_px).on_host();
   std::vector<SeenPlace> filled = places;
   for (const SeenCell* cell = cells.get(); SeenPlace & place : filled) place.cell = *cell++;
   return filled;
@@ -84,9 +75,13 @@ FramePart searched_part(const SeriesView& series, const Photo& frame, bool by_he
 }
 
 SeriesView view_series(const Landscape& land, const SnowGrids& grids, const Photo& reference,
-                       const View& view, const MeasureOptions& options, const Backend& backend,
-                       Report& report) {
-  SeriesView series{view, cast_photo(land, reference, view, options, {}, backend, report),
+                       const View& view, const MeasureOptions& options, int read_size_px,
+                       const Backend& backend, Report& report) {
+  const Region& region = options.region;
+  const double longest_px = std::max((region.right - region.left) * reference.width,
+                                     (region.bottom - region.top) * reference.height);
+  const int side_px = longest_px <= 1.3 * read_size_px ? 2 * read_size_px : read_size_px;
+  SeriesView series{view, cast_photo(land, reference, view, options, {}, backend, report, side_px),
                     searched_region(options.region, find_furniture(reference).clear), land.has_cover_map()};
   const PhotoView& seen = series.seen;
   Plane<float> distance_m(seen.image.width(), seen.image.height());

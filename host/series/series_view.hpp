@@ -21,9 +21,9 @@ struct SeriesView {
   Buffer<float> usable{};  ///< for each pixel of the working image, 1 or 0
   Buffer<float> ground{};  ///< likewise, for usable ground
   Landmarks landmarks{};
-  /// The cells in view, with their nodes in the snow's grids. Their classes are left for each frame to fill.
+  /// The cells in view. Their classes are left for each frame to fill.
   std::vector<SeenPlace> places{};
-  Buffer<int> nodes{};
+  Buffer<CellPatch> patches{};
   std::vector<ZonePlaces> zones{};
 
   [[nodiscard]] const CameraModel& camera() const { return seen.cast.camera; }
@@ -31,13 +31,14 @@ struct SeriesView {
 
   /// `places`, with what these pixels show of them. The camera's error widens each figure's uncertainty.
   [[nodiscard]] std::vector<SeenPlace> places_under(const Buffer<PixelReading>& readings, float error_px,
-                                                    const SnowGrids& grids, const Backend& backend) const;
+                                                    const Backend& backend) const;
 };
 
-/// `view` has the photo's size.
+/// `view` has the photo's size. Its region is reduced to `read_size_px`, unless it is hardly longer than
+/// that.
 SeriesView view_series(const Landscape& land, const SnowGrids& grids, const Photo& reference,
-                       const View& view, const MeasureOptions& options, const Backend& backend,
-                       Report& report);
+                       const View& view, const MeasureOptions& options, int read_size_px,
+                       const Backend& backend, Report& report);
 
 /// The searched part of a frame at about the working image's scale, with the reference's lens and aim. The
 /// lens spans the frame's width, or with `by_height` its height.

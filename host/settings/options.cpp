@@ -354,6 +354,8 @@ void add_series(OptionTable& table, SeriesSettings& series) {
                 throw InputError("write it with %Y or %y, %m, %d, %H, %M and %S");
               series.time_format = text;
             });
+  table.whole("read_size", "the length in pixels to which the region of a larger frame is reduced",
+              series.read_size_px, 200, 3000);
   table.flag("assimilate", "fit the snow model to each frame, and map its snow where the camera cannot see",
              series.assimilate);
 }

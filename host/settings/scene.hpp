@@ -89,6 +89,7 @@ struct MeasureSettings {
 struct SeriesSettings {
   std::string time_zone;
   std::string time_format;
+  int read_size_px = 768;
   bool assimilate = false;
 };
 

@@ -1,0 +1,118 @@
+// Series of real frames: a webcam's year, and a camera that was aimed anew.
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "bench/figures/readings.hpp"
+#include "bench/figures/series_runs.hpp"
+#include "bench/peers/scratch_folder.hpp"
+#include "host/reports/fit_files.hpp"
+
+namespace firn::bench {
+namespace {
+
+/// Spearman's, with ties at their mean rank.
+double rank_correlation(const std::vector<Vec2>& pairs) {
+  const auto centred_rank = [&](float Vec2::* part, Vec2 own) {
+    return std::accumulate(pairs.begin(), pairs.end(), 0.0, [&](double sum, Vec2 other) {
+      return sum + (other.*part < own.*part ? 1 : other.*part > own.*part ? -1 : 0);
+    });
+  };
+  double both = 0;
+  double first = 0;
+  double second = 0;
+  for (const Vec2 pair : pairs) {
+    both += centred_rank(&Vec2::x, pair) * centred_rank(&Vec2::y, pair);
+    first += std::pow(centred_rank(&Vec2::x, pair), 2);
+    second += std::pow(centred_rank(&Vec2::y, pair), 2);
+  }
+  return both / std::sqrt(first * second);
+}
+
+}  // namespace
+
+bool series_webcam(const Trial& trial) {
+  const std::vector<WebcamFrame> frames = webcam_frames(trial);
+  const ScratchFolder scratch;
+  const SeriesRun run(frames.back().settings, {trial.data / "webcam/frames.csv"}, false, Path(scratch.path()),
+                      trial.resources);
+  const std::vector<std::string> order{"none", "traces", "summits", "low", "valley"};
+  std::map<std::string, std::array<int, 2>> counts;  // those that are ok, and all
+  std::vector<Vec2> shares;
+  float most_with_none = 0;
+  fmt::print("{:<10} {:<17} {:<8} {:>10} {:>7} {:>7}\n", "frame", "label", "status", "prominence", "visible",
+             "snow");
+  for (std::size_t index = 0; index < frames.size(); ++index) {
+    const WebcamFrame& frame = frames[index];
+    const Json& row = run.rows()[index];
+    const float share = number_in_row(row, "snow_share");
+    fmt::print("{:.10} {:<17} {:<8} {:10.1f} {:7.3f} {:7.3f}  {:.40}\n", row["time"].get<std::string>(),
+               frame.label + " " + frame.snow, row["status"].get<std::string>(),
+               run.signs(index).camera.prominence, number_in_row(row, "visible_share"), share,
+               row["reason"].is_null() ? "" : row["reason"].get<std::string>());
+    counts[frame.label][0] += row["status"] == "ok" ? 1 : 0;
+    ++counts[frame.label][1];
+    if (is_known(share) && !frame.snow.empty())
+      shares.push_back({static_cast<float>(std::ranges::find(order, frame.snow) - order.begin()), share});
+    if (frame.snow == "none") most_with_none = larger(most_with_none, share);
+  }
+  for (const auto& [label, of] : counts) fmt::print("{}: {} of {} are ok\n", label, of[0], of[1]);
+  fmt::print(
+      "over {} usable frames with a label, Spearman's rho is {:.3f}; those with no snow get at most "
+      "{:.1f}%\n",
+      shares.size(), rank_correlation(shares), 100 * most_with_none);
+  return counts["unusable"][0] == 0 && counts["clear"][0] >= 0.85 * counts["clear"][1] &&
+         rank_correlation(shares) >= 0.85 && most_with_none < 0.03;
+}
+
+bool series_aims(const Trial& trial) {
+  const Resources& resources = trial.resources;
+  std::vector<KnownPhoto> photos = dated_photos(trial);
+  std::erase_if(photos, [](const KnownPhoto& photo) { return !photo.is_columbia(); });
+  const ScratchFolder scratch;
+  std::string table = "file,time\n";
+  for (const KnownPhoto& photo : photos)
+    table += fmt::format("\"{}\",{}\n", photo.settings.scene().fit.photo,
+                         fmt::format("2000-01-{:02}T21:00Z", std::ranges::count(table, '\n')));
+  write_file(Path(scratch.path()) / "frames.csv", table);
+  const auto camera_of = [](const KnownPhoto& photo) { return photo.name.substr(0, photo.name.find('_')); };
+  double worst_deg = 0;
+  int followed = 0;
+  int own = 0;
+  int deceived = 0;
+  fmt::print(
+      "each of AK01b's photos is the reference of all of Columbia's\n{:<22} {:<22} {:>10} {:>10} {:>10}\n",
+      "reference", "frame", "prominence", "heading, °", "pitch, °");
+  for (const KnownPhoto& reference : photos) {
+    if (camera_of(reference) != "AK01b" || (trial.sample && own > 0)) continue;
+    const Scene scene = reference.settings.scene();
+    const Landscape land = open_landscape(scene, resources);
+    const Fit fit = attempt_fit(scene, load_photo(scene), land, reference.truth, resources).fit;
+    const SeriesRun run(fitted_settings(reference.settings, scene, fit, land, {}),
+                        {Path(scratch.path()) / "frames.csv"}, false, Path(scratch.path()) / reference.name,
+                        resources);
+    for (std::size_t index = 0; index < photos.size(); ++index) {
+      const KnownPhoto& photo = photos[index];
+      const float heading_deg = std::remainder(
+          number_in_row(run.rows()[index], "heading") - static_cast<float>(photo.truth.heading_deg), 360.0F);
+      const float pitch_deg =
+          number_in_row(run.rows()[index], "pitch") - static_cast<float>(photo.truth.pitch_deg);
+      fmt::print("{:<22} {:<22} {:10.1f} {:+10.3f} {:+10.3f}  {}\n", reference.name, photo.name,
+                 run.signs(index).camera.prominence, heading_deg, pitch_deg,
+                 run.rows()[index]["status"].get<std::string>());
+      // AK01 stood at the same place.
+      if (!photo.name.starts_with("AK01")) deceived += is_known(heading_deg) ? 1 : 0;
+      if (camera_of(photo) != "AK01b") continue;
+      ++own;
+      followed += is_known(heading_deg) ? 1 : 0;
+      worst_deg = larger<double>(worst_deg, std::max(std::abs(heading_deg), std::abs(pitch_deg)));
+    }
+  }
+  fmt::print(
+      "{} of {} are followed, to within {:.3f}° of the surveyed cameras; {} from other places are taken for "
+      "this one's\n",
+      followed, own, worst_deg, deceived);
+  return followed == own && worst_deg <= 0.3 && deceived == 0;
+}
+
+}  // namespace firn::bench

@@ -1,0 +1,246 @@
+// A made frame of the workload's view, and made records of a series.
+#include "bench/reference/series.hpp"
+#include "bench/suite/pipeline.hpp"
+#include "cuda/core/random.hpp"
+
+namespace firn::bench {
+namespace {
+
+constexpr int made_frames = 21;
+
+struct SeriesState {
+  CodedImage coded;
+  LinearImage reduced;
+  Buffer<Rgb> turned;
+  std::vector<EdgeMap> edges;
+  Buffer<float> scores;
+  LookLesson lesson;
+  GroundLooks looks;
+  Buffer<PixelReading> revised;
+  Buffer<CellHistory> histories;
+};
+using SharedSeries = std::shared_ptr<SeriesState>;
+
+float blotches(int x, int y, float side_px, int seed) {
+  return value_noise({static_cast<float>(x) / side_px, static_cast<float>(y) / side_px}, seed);
+}
+
+CodedImage made_frame(Size size, const Backend& backend) {
+  std::vector<Pixel> pixels;
+  for (int pixel = 0; pixel < size.width * size.height; ++pixel) {
+    const auto code = [&](int seed) {
+      return static_cast<std::uint8_t>(128 + 120 * blotches(pixel % size.width, pixel / size.width, 9, seed));
+    };
+    pixels.push_back({code(1), code(2), code(3)});
+  }
+  Values decoding(256);
+  for (int code = 0; float& linear : decoding) linear = square(static_cast<float>(code++) / 255);
+  return {size, {backend, pixels}, {backend, decoding}};
+}
+
+void add_frame_image_cases(const Shared& p, const SharedSeries& state, std::vector<Case>& cases) {
+  const Pose pose = p->in.pose;
+  const Size size{pose.width, pose.height};
+  const int threads = p->backend.threads;
+  constexpr Vec2 corner_px{2, 1};
+  constexpr Vec2 step_px{1.3F, 1.45F};
+  cases.push_back({"reduce-frame",
+                   [=] {
+                     if (state->coded.pixels.size() == 0)
+                       state->coded = made_frame({3 * size.width / 2, 3 * size.height / 2}, p->backend);
+                     state->reduced = reduce_frame(p->backend, state->coded, corner_px, step_px, size);
+                   },
+                   [=] { return flatten(state->reduced.colours.read()); },
+                   [=] { return reference::reduce_frame(state->coded, corner_px, step_px, size, threads); },
+                   to_within({.absolute = 1e-3})});
+  Pose knocked = pose;
+  knocked.heading_deg += 0.03 * pose.hfov_deg;
+  knocked.roll_deg += 1;
+  const Buffer<float> usable(p->backend, Values(p->camera.pixels(), 1));
+  cases.push_back(
+      {"turn-frame",
+       [=] {
+         state->turned =
+             turn_frame(p->backend, state->reduced.colours, CameraModel(knocked), p->camera, usable);
+       },
+       [=] { return flatten(state->turned.read()); },
+       [=] { return reference::turn_frame(state->reduced.colours.read(), knocked, pose, threads); },
+       to_within({.absolute = 5e-3, .share = 0.999})});
+  cases.push_back({"map-edges", [=] { state->edges = map_edges(p->backend, state->reduced, 2); },
+                   [=] {
+                     Values values = flatten(state->edges[0].edges.read());
+                     std::ranges::copy(flatten(state->edges[1].edges.read()), std::back_inserter(values));
+                     return values;
+                   },
+                   [=] {
+                     Values values = reference::map_edges(state->reduced, 0, threads);
+                     std::ranges::copy(reference::map_edges(state->reduced, 1, threads),
+                                       std::back_inserter(values));
+                     return values;
+                   },
+                   to_within({.absolute = 1e-3})});
+  constexpr int count = 100;
+  std::vector<Landmark> landmarks;
+  std::vector<CameraAim> aims;
+  std::vector<Pose> poses;
+  for (int index = 0; index < count; ++index) {
+    const auto draw = [index](int which) { return random_unit(index, which, 22); };
+    landmarks.push_back(
+        {p->camera.ray({draw(0) * static_cast<float>(size.width), draw(1) * static_cast<float>(size.height)}),
+         bearing_vector(7 * draw(2))});
+    Pose& aimed = poses.emplace_back(pose);
+    aimed.heading_deg += 4 * draw(3) - 2;
+    aimed.pitch_deg += 4 * draw(4) - 2;
+    aimed.roll_deg += draw(5);
+    const float zoom = 1 + 0.1F * draw(6);
+    aimed.hfov_deg = hfov_of_span(half_span(pose) / zoom, pose.lens.projection);
+    aims.push_back({static_cast<float>(radians(aimed.heading_deg)),
+                    static_cast<float>(radians(aimed.pitch_deg)), static_cast<float>(radians(aimed.roll_deg)),
+                    zoom});
+  }
+  cases.push_back({"score-aims",
+                   [=] {
+                     state->scores = score_aims(p->backend, state->edges[1], p->camera,
+                                                {p->backend, landmarks}, {p->backend, aims}, 1);
+                   },
+                   [=] { return state->scores.read(); },
+                   [=] { return reference::score_aims(state->edges[1], poses, landmarks, threads); },
+                   to_within({.absolute = 0.02}),
+                   {count * count, "landmarks"}});
+}
+
+/// Snow comes down the picture, over blotches of bright rock and under blotches of cloud.
+LookLesson made_lesson(Size size, const Backend& backend) {
+  constexpr int bands = 8;
+  std::vector<PixelRecord> records;
+  std::vector<std::uint8_t> textures;
+  Values height_m;
+  Values ice;
+  Values band_snow;
+  for (int pixel = 0; pixel < size.width * size.height; ++pixel) {
+    const auto [y, x] = std::div(pixel, size.width);
+    height_m.push_back(bands * look_band_m *
+                       (1 - (static_cast<float>(y) + 0.5F) / static_cast<float>(size.height)));
+    ice.push_back(x < size.width / 8 ? 1 : 0);
+  }
+  for (int frame = 0; frame < made_frames; ++frame) {
+    const float snowline_m = bands * look_band_m * (1 - static_cast<float>(frame) / (made_frames + 2));
+    for (int band = 0; band < bands; ++band)
+      band_snow.push_back(saturate(static_cast<float>(band + 1) - snowline_m / look_band_m));
+    for (int pixel = 0; pixel < size.width * size.height; ++pixel) {
+      const auto [y, x] = std::div(pixel, size.width);
+      const float chance = random_unit(pixel, frame, 5);
+      const bool is_bright = height_m[pixel] > snowline_m || blotches(x, y, 7, 1) > 0.5F || chance < 0.1F;
+      const SurfaceClass kind = chance > 0.97F                        ? SurfaceClass::not_judged
+                                : blotches(x, y, 9, frame + 2) > 0.5F ? SurfaceClass::cloud
+                                : is_bright                           ? SurfaceClass::snow
+                                : x % 3 == 0                          ? SurfaceClass::forest
+                                                                      : SurfaceClass::bare;
+      records.push_back(
+          PixelRecord::of(kind, (is_bright ? 6.0F : -6.0F) * chance, chance - (is_bright ? 0.5F : 2.5F)));
+      if (x % block_px == 0 && y % block_px == 0)
+        textures.push_back(y == 0 ? 0 : static_cast<std::uint8_t>(90 + 80 * blotches(x, y, 20, frame + 40)));
+    }
+  }
+  return {{size, {backend, records}, {backend, textures}},
+          made_frames,
+          {backend, height_m},
+          {backend, ice},
+          {backend, band_snow}};
+}
+
+FrameRecord frames_of_lesson(const LookLesson& lesson, int first, int count) {
+  const int pixels = lesson.frames.pixels.size() / lesson.count;
+  const int blocks = lesson.frames.textures.size() / lesson.count;
+  return {lesson.frames.size, lesson.frames.pixels.slice(first * pixels, count * pixels),
+          lesson.frames.textures.slice(first * blocks, count * blocks)};
+}
+
+Values look_values(const std::vector<PixelLook>& looks, Values textures) {
+  for (const PixelLook& look : looks) {
+    textures.insert(textures.end(), {look.bare_stops, look.bare_spread, look.snow_stops});
+    for (const bool flag : {look.is_usually_judged, look.is_seldom_snowy, look.is_always_bright})
+      textures.push_back(flag ? 1 : 0);
+  }
+  return textures;
+}
+
+void add_look_cases(const Shared& p, const SharedSeries& state, std::vector<Case>& cases) {
+  const int threads = p->backend.threads;
+  cases.push_back({"learn-looks",
+                   [=] {
+                     if (state->lesson.height_m.size() == 0)
+                       state->lesson = made_lesson({p->camera.width, p->camera.height}, p->backend);
+                     state->looks = learn_looks(p->backend, state->lesson);
+                   },
+                   [=] { return look_values(state->looks.pixels.read(), state->looks.least_texture.read()); },
+                   [=] {
+                     return look_values(reference::learn_looks(state->lesson, threads),
+                                        reference::learn_textures(state->lesson));
+                   },
+                   to_within({.absolute = 2e-3, .share = 0.9995, .unit = "stops"})});
+  const auto frame = [state] { return frames_of_lesson(state->lesson, 10, 1); };
+  const auto nearby = [state] {
+    return NearbyFrames{frames_of_lesson(state->lesson, 8, 2), frames_of_lesson(state->lesson, 11, 2)};
+  };
+  cases.push_back(
+      {"revise-frame", [=] { state->revised = revise_frame(p->backend, frame(), state->looks, nearby()); },
+       [=] { return reading_values(state->revised.read()); },
+       [=] { return reading_values(reference::revise_frame(frame(), state->looks, nearby(), threads)); },
+       to_within({.absolute = 1, .share = 0.999, .unit = "codes"})});
+}
+
+void add_history_case(const Shared& p, const SharedSeries& state, std::vector<Case>& cases) {
+  const int cells = p->camera.pixels() / 4;
+  Values days{0};
+  while (days.size() < made_frames)
+    days.push_back(days.back() +
+                   std::exp2(std::floor(5 * random_unit(static_cast<int>(days.size()), 0, 9))) / 4);
+  const auto class_of = [](int cell, int time) {
+    return std::array{SurfaceClass::snow, SurfaceClass::snow, SurfaceClass::bare, SurfaceClass::ice,
+                      SurfaceClass::cloud}
+        .at(floor_to_int(5 * random_unit(cell, time, 8)));
+  };
+  const auto history_values = [](const std::vector<CellHistory>& histories) {
+    Values values;
+    for (const CellHistory& cell : histories)
+      values.insert(values.end(), {cell.meltout_day, cell.meltout_gap_days, cell.snow_days,
+                                   cell.longest_gap_days, cell.first_day, cell.latest_day});
+    return values;
+  };
+  std::vector<SurfaceClass> sighted;
+  for (int index = 0; index < made_frames * cells; ++index)
+    sighted.push_back(class_of(index % cells, index / cells));
+  const Buffer<SurfaceClass> sightings(p->backend, sighted);
+  cases.push_back({"snow-history",
+                   [=] {
+                     state->histories = {p->backend, std::vector<CellHistory>(cells)};
+                     for (int time = 0; time < made_frames; ++time)
+                       add_sightings(p->backend, state->histories, sightings.slice(time * cells, cells),
+                                     days[time]);
+                     close_histories(p->backend, state->histories);
+                   },
+                   [=] { return history_values(state->histories.read()); },
+                   [=] {
+                     std::vector<CellHistory> histories;
+                     for (int cell = 0; cell < cells; ++cell) {
+                       std::vector<SurfaceClass> classes;
+                       for (int time = 0; time < made_frames; ++time) classes.push_back(class_of(cell, time));
+                       histories.push_back(reference::cell_history(classes, days));
+                     }
+                     return history_values(histories);
+                   },
+                   to_within({.absolute = 1e-4, .unit = "days"}),
+                   {1.0 * cells * made_frames, "sightings"}});
+}
+
+}  // namespace
+
+void add_series_cases(const Shared& p, std::vector<Case>& cases) {
+  const auto state = std::make_shared<SeriesState>();
+  add_frame_image_cases(p, state, cases);
+  add_look_cases(p, state, cases);
+  add_history_case(p, state, cases);
+}
+
+}  // namespace firn::bench
