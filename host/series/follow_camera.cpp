@@ -168,7 +168,7 @@ class AimSearch {
 }  // namespace
 
 FollowedCamera follow_camera(const Landmarks& landmarks, const FramePart& frame, const Backend& backend) {
-  constexpr float sure_prominence = 1.5F * least_prominence;
+  constexpr float sure_prominence = 2 * least_prominence;
   constexpr float gain_of_zoom = 1.08F;  // a lens has changed only if that explains this much more
   const AimSearch search(landmarks, frame, backend);
   ScoredAim best = search.best_within({5, 5, 1}, 2, 3);

@@ -6,7 +6,7 @@
 namespace firn {
 
 /// Below this prominence a match may be chance. `firn-figures series-webcam` checks it.
-inline constexpr float least_prominence = 7;
+inline constexpr float least_prominence = 5.5F;
 
 struct FollowedCamera {
   CameraAim aim;

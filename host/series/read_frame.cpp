@@ -154,9 +154,7 @@ FrameReading read_frame(const SeriesView& series, const SnowGrids& grids, const 
     std::tie(signs.plain_share, signs.veiled_share) =
         std::pair(reading.skyline.plain_share, reading.skyline.veiled_share);
   signs.fault = fault_of(signs, reading);
-  if (getenv("DBG"))
-    fprintf(stderr, "DBG prom %.1f zoom %.3f plain %.2f veil %.2f %s\n", signs.camera.prominence,
-            signs.camera.aim.zoom, signs.plain_share, signs.veiled_share, signs.fault.c_str());
+
   if (signs.fault.empty())
     read.record = report.clocked(backend, "record", [&] {
       return record_frame(backend, reading.inputs, reading.readings, series.ground, glare);

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "tests/support/process.hpp"
+#include "tests/support/small_series.hpp"
 #include "tests/support/small_sheet.hpp"
 
 namespace firn {
@@ -96,6 +97,23 @@ TEST_F(OnRanks, MemoryDoesNotGrowWithTheCells) {
     peaks_mb.push_back(process.peak_mb());
   }
   EXPECT_LT(peaks_mb[1], peaks_mb[0] + 15) << "the 216 more cells are 39 MB, and their winters 20 MB";
+}
+
+using SeriesOnRanks = SmallSeries;
+
+TEST_F(SeriesOnRanks, IsTheSameBytesOnAnyNumberAndAfterAStopOrAKill) {
+  for (int day = 1; day < 8; ++day) render_frame(day, 2000 + 15 * day);
+  const std::string line = "series scene.toml frames --assimilate --json --out ";
+  ASSERT_EQ(Process(line + "whole").wait().code, 0);
+  for (const auto& [ranks, signal] : {std::pair{0, SIGTERM}, {2, SIGKILL}}) {
+    std::filesystem::remove_all("broken");
+    Process process(line + "broken", ranks);
+    Process::signal_once_filled("broken/state", 0, signal);
+    EXPECT_EQ(process.wait().code, signal == SIGKILL ? 128 + SIGKILL : 75);
+    EXPECT_LT(Process(line + "broken", 3).wait().json()["read"], 12);
+    for (const char* file : {"series.csv", "series.nc", "meltout.tif", "duration.tif", "index.html"})
+      EXPECT_TRUE(read_file(Path("broken") / file) == read_file(Path("whole") / file)) << file;
+  }
 }
 
 }  // namespace

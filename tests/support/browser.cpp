@@ -60,9 +60,13 @@ Json Browser::find(const std::string& id) {
   return call("/element", {{"using", "css selector"}, {"value", "#" + id}});
 }
 
-void Browser::open(const Path& page, const std::string& fragment) {
+void Browser::load(const Path& page, const std::string& fragment) {
   call("/url", {{"url", "about:blank"}});
   call("/url", {{"url", "file://" + absolute(page).string() + fragment}});
+}
+
+void Browser::open(const Path& page, const std::string& fragment) {
+  load(page, fragment);
   picture();
 }
 

@@ -14,7 +14,9 @@ class Browser {
   Browser(const Browser&) = delete;
   Browser& operator=(const Browser&) = delete;
 
-  /// Loads a file afresh, and waits for its first picture.
+  /// Loads a file afresh.
+  void load(const Path& page, const std::string& fragment = "");
+  /// Loads the viewer, and waits for its first picture.
   void open(const Path& page, const std::string& fragment = "");
   void resize(int width, int height);
   /// The body of a function, whose result may be a promise.

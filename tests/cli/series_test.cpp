@@ -1,0 +1,206 @@
+#include "host/geo/map_file.hpp"
+#include "host/photo/photo.hpp"
+#include "tests/support/browser.hpp"
+#include "tests/support/small_series.hpp"
+
+namespace firn {
+namespace {
+
+using testing::StartsWith;
+using Series = SmallSeries;
+
+TEST_F(Series, FollowsTheCameraAndTheSnowline) {
+  render_frame(10, 2150, "--heading 35.6 --pitch 3.7 --roll 0.5");
+  render_frame(20, 2300, "--heading 41 --pitch 5");
+  render_frame(30, 2450, "--size 720x480 --heading 34.5");
+  render_frame(40, 2600, "--size 480x270");
+  EXPECT_EQ(succeed("series scene.toml frames --assimilate --out record")["unusable"], 0);
+  const std::vector<Row> rows = read_rows("record/series.csv");
+  const std::vector<Vec3> aims_deg{{35, 4, 0}, {35.6F, 3.7F, 0.5F}, {41, 5, 0}, {34.5F, 4, 0}, {35, 4, 0}};
+  ASSERT_EQ(rows.size(), aims_deg.size());
+  constexpr double half_pixel_deg = 0.05;
+  for (int frame = 0; frame < 5; ++frame) {
+    const Row& row = rows[frame];
+    SCOPED_TRACE(row.at("file"));
+    EXPECT_EQ(row.at("file"), name_on(10 * frame));
+    EXPECT_NEAR(std::stod(row.at("heading")), aims_deg[frame].x, half_pixel_deg);
+    EXPECT_NEAR(std::stod(row.at("pitch")), aims_deg[frame].y, half_pixel_deg);
+    EXPECT_NEAR(std::stod(row.at("roll")), aims_deg[frame].z, 2 * half_pixel_deg);
+    EXPECT_NEAR(std::stod(row.at("model_snowline_m")), 2000 + 150 * frame, 60);
+    EXPECT_GT(std::stod(row.at("model_mcc")), 0.7);
+  }
+  EXPECT_GT(std::stod(rows.front().at("snow_share")), std::stod(rows.back().at("snow_share")) + 0.1);
+}
+
+TEST_F(Series, EachBadFrameGetsARowThatSaysWhy) {
+  const std::string whole = read_file(name_on(10));
+  write_file(name_on(1), whole.substr(0, whole.size() / 2));
+  write_file(name_on(2), "<html>404</html>");
+  render_frame(3, 2000, "--at 46.96,-30.04 --heading 200");
+  render_frame(4, 2000, "--exposure -9");
+  render_frame(5, 2000, "--visual-range 1 --overcast 1");
+  write_file(name_on(11), whole);
+  write_file(replaced(name_on(20), ".jpg", " (1).jpg"), read_file(name_on(20)));
+  write_file("frames/latest.jpg", whole);
+  EXPECT_EQ(succeed("series scene.toml frames --out record")["ok"], 5);
+  std::vector<std::string> reasons;
+  for (const Row& row : read_rows("record/series.csv")) {
+    reasons.push_back(split(row.at("reason") + ":", ":").front());
+    EXPECT_EQ(row.at("status") == "unusable", row.at("snow_share").empty()) << row.at("file");
+  }
+  EXPECT_THAT(reasons, testing::ElementsAre("", "broken file", "broken file", "camera lost", "night", "fog",
+                                            "", "frozen", "", "duplicate", "", "", "no time"));
+}
+
+TEST_F(Series, WithNoUsableFrameThereAreNoMapsAndTheExitCodeSaysSo) {
+  succeed("series scene.toml frames --out record");
+  render_frame(4, 2000, "--exposure -9");
+  EXPECT_EQ(firn("series scene.toml " + name_on(4) + " --out record").code, 3);
+  EXPECT_FALSE(exists(Path("record/meltout.tif")));
+  EXPECT_EQ(read_rows("record/series.csv").size(), 1);
+}
+
+TEST_F(Series, TheMapsAgreeWithTheCubeAndTheModel) {
+  succeed("series scene.toml frames --assimilate --out record");
+  succeed("snow --dem demo --snowline 2300 --time 2021-06-21 --out model.tif");
+  const MapFile meltout("record/meltout.tif", "", "");
+  const Dataset cube(GDALDataset::Open("NETCDF:record/series.nc:snow"));
+  ASSERT_EQ(cube->GetRasterCount(), 5);
+  EXPECT_TRUE(cube->GetSpatialRef()->IsSame(Dataset(GDALDataset::Open("model.tif"))->GetSpatialRef()));
+  std::array<double, 6> place{};
+  cube->GetGeoTransform(place.data());
+  EXPECT_THAT(place, testing::Pointwise(testing::DoubleNear(1e-6), meltout.geotransform()));
+
+  std::vector<std::vector<float>> snow;
+  for (int band = 1; band <= 5; ++band) snow.push_back(read_band("NETCDF:record/series.nc:snow", band));
+  const std::vector<float> filled = read_band("NETCDF:record/series.nc:snow_filled", 3);
+  const std::vector<float> is_modelled = read_band("NETCDF:record/series.nc:is_modelled", 3);
+  const std::vector<float> depth_m = read_band("model.tif", 1);
+  const std::vector<float> day = read_band("record/meltout.tif", 1);
+  const std::vector<float> gap_days = read_band("record/meltout.tif", 2);
+  const std::vector<float> snow_days = read_band("record/duration.tif", 1);
+  ASSERT_EQ(depth_m.size(), filled.size());
+  int melted = 0;
+  int modelled_snow = 0;
+  int wrongly = 0;
+  for (std::size_t cell = 0; cell < filled.size(); ++cell) {
+    if (snow[2][cell] <= 1) {
+      ASSERT_EQ(std::pair(filled[cell], is_modelled[cell]), std::pair(snow[2][cell], 0.0F));
+    } else if (filled[cell] == 1) {
+      ASSERT_EQ(is_modelled[cell], 1);
+      ++modelled_snow;
+      wrongly += depth_m[cell] > 0 ? 0 : 1;
+    }
+    if (snow[0][cell] != 1 || snow[1][cell] != 1 || snow[2][cell] != 0 || snow[3][cell] != 0 ||
+        snow[4][cell] != 0)
+      continue;
+    ++melted;
+    // Between 11 and 21 June, at 10:00 by the sun of 30° W.
+    ASSERT_NEAR(day[cell], 167 + 10.0 / 24, 0.01);
+    ASSERT_NEAR(gap_days[cell], 10, 0.01);
+    ASSERT_NEAR(snow_days[cell], 15, 0.01);
+  }
+  EXPECT_GT(melted, 100);
+  EXPECT_LT(wrongly, modelled_snow / 10);
+}
+
+TEST_F(Series, ZonesThatShareOutTheViewShareOutItsSnow) {
+  const auto zone = [](const char* name, double west, double east) {
+    return Json{{"type", "Feature"},
+                {"properties", {{"name", name}}},
+                {"geometry",
+                 {{"type", "Polygon"},
+                  {"coordinates", {{{west, 46}, {east, 46}, {east, 48}, {west, 48}, {west, 46}}}}}}};
+  };
+  write_file("zones.geojson", Json{{"type", "FeatureCollection"},
+                                   {"features", {zone("=west", -31, -30), zone("east, \"wet\"", -30, -29)}}}
+                                  .dump());
+  succeed("series scene.toml frames --zones zones.geojson --out record");
+  const std::vector<Row> zones = read_rows("record/zones.csv");
+  ASSERT_EQ(zones.size(), 10);
+  EXPECT_EQ(zones[0].at("zone"), "'=west");
+  EXPECT_EQ(zones[1].at("zone"), "east, \"wet\"");
+  const auto snow_km2 = [](const Row& row) {
+    return std::stod(row.at("seen_km2")) * std::stod(row.at("snow_share"));
+  };
+  for (auto own = zones.begin(); const Row& whole : read_rows("record/series.csv")) {
+    EXPECT_NEAR(snow_km2(own[0]) + snow_km2(own[1]), snow_km2(whole), 0.02 * snow_km2(whole));
+    own += 2;
+  }
+}
+
+TEST_F(Series, RunAgainItDoesOnlyWhatNewFramesChange) {
+  const std::string line = "series scene.toml frames --out record";
+  EXPECT_EQ(succeed(line + " --dry-run")["to_read"], 5);
+  EXPECT_FALSE(exists(Path("record")));
+  succeed(line);
+  EXPECT_EQ(succeed(line)["judged"], 0);
+  render_frame(50, 2700);
+  EXPECT_EQ(succeed(line + " --dry-run")["to_read"], 1);
+  EXPECT_EQ(succeed(line)["read"], 1);
+  succeed("series scene.toml frames --out fresh");
+  for (const char* file : {"series.csv", "series.nc", "meltout.tif", "index.html"})
+    EXPECT_TRUE(read_file(Path("record") / file) == read_file(Path("fresh") / file)) << file;
+}
+
+TEST_F(Series, WithNoSceneItFitsAClearFrameOnce) {
+  render_frame(0, 2000, "--visual-range 1 --overcast 1");
+  const std::string line = "series frames --dem demo --at demo-ridge --hfov 35:60 --out record";
+  EXPECT_NE(Path(succeed(line)["reference"].get<std::string>()).filename(), Path(name_on(0)).filename());
+  EXPECT_NEAR(std::stod(read_rows("record/series.csv").back().at("heading")), 35, 0.1);
+  const Json again = succeed(line);
+  EXPECT_EQ(again["read"], 0);
+  EXPECT_FALSE(again["seconds"].contains("fit"));
+}
+
+TEST_F(Series, BadRequestsAreRefused) {
+  expect_refusal("series scene.toml frames --out frames", "holds the frames");
+  expect_refusal("series scene.toml absent", "no file or folder absent");
+  expect_refusal("series scene.toml frames --time-zone Vienna", "Vienna");
+  expect_refusal("series scene.toml", "no frames");
+  write_file("mine/series.csv", read_file("camera.toml"));
+  expect_refusal("series scene.toml mine/series.csv --out mine", "series.csv");
+}
+
+TEST_F(Series, ThePageWorksInABrowserAndKeepsNamesAsText) {
+  if (!Browser::is_installed()) GTEST_SKIP() << "chromium-driver is not installed";
+  const std::string odd = replaced(name_on(5), ".jpg", "<img src=x onerror=alert(1)><!--.jpg");
+  write_file(odd, "no picture");
+  succeed("series scene.toml frames --title </script>Föhn --out record");
+  Browser browser;
+  browser.load("record/index.html");
+  const auto text_of = [&](const std::string& id) {
+    return browser.run("return document.getElementById('" + id + "').textContent").get<std::string>();
+  };
+  const auto count = [&](const std::string& selector) {
+    return browser.run("return document.querySelectorAll('" + selector + "').length");
+  };
+  EXPECT_EQ(text_of("title"), "</script>Föhn");
+  EXPECT_EQ(count("#share circle"), 5);
+  EXPECT_EQ(count("#calendar .ok"), 5);
+  EXPECT_EQ(count("#calendar .unusable"), 1);
+  EXPECT_EQ(count("#calendar .none"), 365 - 6);
+  const std::string right_arrow = "\uE014";
+  browser.type("slider", right_arrow);
+  EXPECT_THAT(text_of("caption"), HasSubstr(odd + " · unusable (broken file"));
+  browser.type("slider", right_arrow);
+  EXPECT_THAT(text_of("caption"), StartsWith("2021-06-11"));
+  EXPECT_EQ(
+      browser.run(
+          "return Promise.all([...document.images].map(it => it.decode().then(() => it.naturalWidth)))"),
+      Json::array({480, 480}));
+  browser.resize(360, 700);
+  EXPECT_LE(browser.run(
+                "return new Promise(requestAnimationFrame).then(() => document.documentElement.scrollWidth)"),
+            360);
+  EXPECT_THAT(browser.complaints(), testing::IsEmpty());
+}
+
+TEST_F(RealData, AWebcamsYearIsRecorded) { EXPECT_TRUE(bench::series_webcam(trial())); }
+
+TEST_F(RealData, ACameraThatWasAimedAnewIsFollowed) { EXPECT_TRUE(bench::series_aims(trial())); }
+
+TEST_F(RealData, ARenderedYearIsRecovered) { EXPECT_TRUE(bench::series_year(trial())); }
+
+}  // namespace
+}  // namespace firn
