@@ -12,12 +12,12 @@
 namespace firn {
 namespace {
 
-/// Returns the model's fit to each frame, if there is a `model`.
-std::vector<Json> write_series_maps(const ReadSeries& series, OpenSeries& open,
-                                    const std::optional<Assimilation>& model, const Path& folder,
-                                    const Tags& tags, const TaskQueue& queue, const Resources& resources) {
+/// Returns the model's fit to each frame, if there is a `winter`.
+std::vector<Json> write_series_maps(const ReadSeries& series, OpenSeries& open, const Winter* winter,
+                                    const SeasonOptions& season, const Path& folder, const Tags& tags,
+                                    const TaskQueue& queue, const Resources& resources) {
   const Backend& backend = resources.backend;
-  std::vector<Json> fits(series.frames.size(), model ? model_columns({}) : Json::object());
+  std::vector<Json> fits(series.frames.size(), winter != nullptr ? model_columns({}) : Json::object());
   std::vector<std::size_t> usable;
   std::vector<Instant> times;
   for (std::size_t frame = 0; frame < series.frames.size(); ++frame) {
@@ -30,19 +30,23 @@ std::vector<Json> write_series_maps(const ReadSeries& series, OpenSeries& open,
     return fits;
   }
   const SeriesMap map = map_series(open.site.land(), open.site.grids(), open.view, resources.report);
-  SnowCube cube(folder / "series.nc", map, times, model.has_value(), tags);
+  SnowCube cube(folder / "series.nc", map, times, winter != nullptr, tags);
   Buffer<CellHistory> histories(backend, std::vector<CellHistory>(open.view.places.size()));
   // Days begin at the place's own midnight.
   const std::chrono::sys_days start(series.frames[usable.front()].time->date);
   const double start_day =
       static_cast<double>(start.time_since_epoch().count()) - open.view.view.place.lon_deg / 360;
+  std::optional<Assimilation> model;
   for (std::size_t time = 0; const std::size_t frame : usable) {
     if (StopSignal::raised()) throw Stopped("stopped before the maps were written; the same command resumes");
     const std::vector<SurfaceClass> cells = SeriesResult(queue.saved(series.judged_keys[frame])).cells();
     cube.write_observed(time, cells);
     add_sightings(backend, histories, {backend, cells},
                   static_cast<float>(series.dated[frame].day - start_day));
-    if (model) {
+    if (winter != nullptr) {
+      const SeasonOptions own =
+          season_of_frame(season, series.frames[frame].time->date, winter->grids.origin);
+      if (!model || model->summer != own.summer) model.emplace(*winter, own, open.view, backend);
       const PhotoSnowline fit = model->fit(cells, backend);
       fits[frame] = model_columns(fit);
       cube.write_filled(time, cells, model->melt_out_m,
@@ -83,11 +87,10 @@ Json write_series(const ReadSeries& series, const Settings& reference, bool assi
   OpenSeries& open = worker.open(series.site);
   const Scene scene = reference.scene();
   const std::vector<std::string> credits = open.site.land().credits();
-  std::optional<Assimilation> model;
-  if (assimilate) model.emplace(open.site.winter(scene.snow), scene.melt, open.view, resources.backend);
+  const Winter* winter = assimilate ? &open.site.winter(scene.snow) : nullptr;
   return resources.report.timed("write", [&] {
-    const std::vector<Json> fits =
-        write_series_maps(series, open, model, folder, reference.tags(credits), queue, resources);
+    const std::vector<Json> fits = write_series_maps(series, open, winter, season_options(scene), folder,
+                                                     reference.tags(credits), queue, resources);
     Json rows = Json::array();
     for (std::size_t frame = 0; frame < series.frames.size(); ++frame) {
       rows.push_back(series_row(series.frames[frame], series.dated[frame].signs, series.judged[frame],

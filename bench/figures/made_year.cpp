@@ -81,6 +81,7 @@ std::vector<MadeFrame> render_year(const Scene& camera, PreparedSite& site, int 
     const MadeFrame& frame = frames.emplace_back(MadeFrame{
         folder / (replaced(format_time(in_zone(noon, 0)).substr(0, 16), ":", "") + "Z.jpg"), day, weather,
         pose_on(day, first.pose), 10 * std::round(mix(lowest_m, highest_m, snowline_share(day)) / 10)});
+
     Radiometry light = camera.radiometry;
     light.exposure_stops = draw(1) - 0.6F;
     light.air.visual_range_km = 60 + 150 * draw(2);
@@ -89,8 +90,9 @@ std::vector<MadeFrame> render_year(const Scene& camera, PreparedSite& site, int 
         cast_view(site.land(), view_of(frame.pose, site.land()), camera.reach, {}, backend, report);
     const SunPosition sun = sun_position({noon.unix_s + (weather == night ? 43'200 : 0)}, first.place);
     const Lighting lighting =
-        light_view(cast, site.land(), winter, melt(winter, {frame.snowline_m}, backend, report), sun, light,
-                   {}, backend, report);
+        light_view(cast, site.land(), winter,
+                   melt(winter, {.snowline_m = frame.snowline_m, .summer = made_summer}, backend, report),
+                   sun, light, {}, backend, report);
     write_image(
         frame.file,
         with_weather(shade_view(cast, {}, lighting, {}, backend, report).image, weather, seed + 3 * day), {});

@@ -5,6 +5,9 @@
 
 namespace firn::bench {
 
+/// `Season::summer` all year, so that each cell has one snowline at which it melts out.
+inline constexpr double made_summer = 0.7;
+
 struct MadeFrame {
   enum class Weather : std::uint8_t { clear, overcast, cloud, fog, night };
 

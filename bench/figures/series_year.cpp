@@ -84,16 +84,14 @@ float root_mean_square(std::vector<float> errors) {
 bool score_year(const std::string& name, Settings settings, int step_days, int seed,
                 const Resources& resources) {
   const ScratchFolder scratch;
-  const Path folder = getenv("KEEP") ? Path(getenv("KEEP")) / name : Path(scratch.path());
+  const Path folder(scratch.path());
   PreparedSite site = open_site(settings.scene(), resources);
   const std::vector<MadeFrame> frames =
       render_year(settings.scene(), site, step_days, seed, folder / "frames", resources);
-  if (getenv("KEEP"))
-    write_file(folder / "scene.toml", Settings(settings).add("photo", frames.front().file).toml());
-  SeriesRun run(settings.add("photo", frames.front().file), {folder / "frames"}, true, folder / "series",
-                resources);
+  SeriesRun run(settings.add("photo", frames.front().file).add("melt.summer", fmt::format("{}", made_summer)),
+                {folder / "frames"}, true, folder / "series", resources);
   OpenSeries& open = run.open();
-  const Assimilation model(open.site.winter({}), {}, open.view, resources.backend);
+  const Assimilation model(open.site.winter({}), {.summer = made_summer}, open.view, resources.backend);
   std::array<std::array<int, 3>, 5> statuses{};
   std::vector<float> camera_px;
   std::vector<float> shares;
@@ -110,11 +108,6 @@ bool score_year(const std::string& name, Settings settings, int step_days, int s
     shares.push_back(number_in_row(found, "snow_share") - static_cast<float>(truth.snow_share.value));
     observed_m.push_back(number_in_row(found, "snowline_m") - static_cast<float>(truth.snowline_m.value));
     modelled_m.push_back(number_in_row(found, "model_snowline_m") - static_cast<float>(frame.snowline_m));
-    if (getenv("KEEP"))
-      fmt::print("D {} w{} {:.2f}px share {:.3f} {:+.3f} line {:.0f} {:+.0f} model {:.0f} {:+.0f}\n",
-                 frame.day, static_cast<int>(frame.weather), camera_px.back(), truth.snow_share.value,
-                 shares.back(), truth.snowline_m.value, observed_m.back(), frame.snowline_m,
-                 modelled_m.back());
   }
   fmt::print("{}: {} frames\n", name, frames.size());
   for (int index = 0; const char* weather : {"clear", "overcast", "cloud", "fog", "night"}) {

@@ -170,7 +170,7 @@ Values learn_textures(const LookLesson& lesson) {
 }
 
 std::vector<PixelReading> revise_frame(const FrameRecord& frame, const GroundLooks& looks,
-                                       const NearbyFrames& nearby, int threads) {
+                                       const NearbyFrames& nearby, float excess_stops, int threads) {
   using enum SurfaceClass;
   const std::vector<PixelRecord> records = frame.pixels.read();
   const std::vector<PixelLook> known = looks.pixels.read();
@@ -182,7 +182,12 @@ std::vector<PixelReading> revise_frame(const FrameRecord& frame, const GroundLoo
     SurfaceClass kind = records[pixel].kind();
     if (look.is_always_bright) return {not_judged};
     if (kind > forest) return {kind == not_judged && look.is_usually_judged ? cloud : kind};
-    const double log_odds = weighed_log_odds(records[pixel], look);
+    const float dimmed = records[pixel].stops() - excess_stops;
+    const double log_odds =
+        weighed_log_odds(excess_stops == 0 || std::isnan(look.bare_stops)
+                             ? records[pixel]
+                             : PixelRecord::of(kind, 4 * (dimmed - look.bare_stops - 1), dimmed),
+                         look);
     const auto contradicts = [&](const std::vector<PixelRecord>& side) {
       std::size_t index = pixel;
       while (index < side.size() && !side[index].shows_land()) index += records.size();

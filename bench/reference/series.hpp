@@ -22,7 +22,7 @@ Values record_frame(const ReadingInputs& in, const std::vector<PixelReading>& re
 std::vector<PixelLook> learn_looks(const LookLesson& lesson, int threads);
 Values learn_textures(const LookLesson& lesson);
 std::vector<PixelReading> revise_frame(const FrameRecord& frame, const GroundLooks& looks,
-                                       const NearbyFrames& nearby, int threads);
+                                       const NearbyFrames& nearby, float excess_stops, int threads);
 
 /// Of one cell, from all its sightings at once.
 CellHistory cell_history(const std::vector<SurfaceClass>& classes, const Values& days);

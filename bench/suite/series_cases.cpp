@@ -183,11 +183,18 @@ void add_look_cases(const Shared& p, const SharedSeries& state, std::vector<Case
   const auto nearby = [state] {
     return NearbyFrames{frames_of_lesson(state->lesson, 8, 2), frames_of_lesson(state->lesson, 11, 2)};
   };
-  cases.push_back(
-      {"revise-frame", [=] { state->revised = revise_frame(p->backend, frame(), state->looks, nearby()); },
-       [=] { return reading_values(state->revised.read()); },
-       [=] { return reading_values(reference::revise_frame(frame(), state->looks, nearby(), threads)); },
-       to_within({.absolute = 1, .share = 0.999, .unit = "codes"})});
+  for (const auto& [name, stops] : {std::pair{"revise-frame", 0.0F}, {"revise-bright", 0.7F}}) {
+    const float excess_stops = stops;
+    cases.push_back(
+        {name,
+         [=] { state->revised = revise_frame(p->backend, frame(), state->looks, nearby(), excess_stops); },
+         [=] { return reading_values(state->revised.read()); },
+         [=] {
+           return reading_values(
+               reference::revise_frame(frame(), state->looks, nearby(), excess_stops, threads));
+         },
+         to_within({.absolute = 1, .share = 0.999, .unit = "codes"})});
+  }
 }
 
 void add_history_case(const Shared& p, const SharedSeries& state, std::vector<Case>& cases) {

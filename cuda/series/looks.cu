@@ -139,6 +139,7 @@ struct FrameReviser {
   View<const Sums<3>> veils;
   View<const PixelRecord> before;
   View<const PixelRecord> after;
+  float excess_stops;
   View<PixelReading> readings;
 
   /// What the pixel's own looks add to the logarithm of its odds.
@@ -167,8 +168,12 @@ struct FrameReviser {
 
   [[nodiscard]] FIRN_KERNEL PixelReading revise(int pixel) const {
     constexpr float doubt_of_odds = 4.5F;
-    const PixelRecord record = records[pixel];
+    PixelRecord record = records[pixel];
     const PixelLook look = looks.size() > 0 ? looks[pixel] : PixelLook();
+    if (excess_stops > 0 && is_known(look.bare_stops)) {
+      const float stops = record.stops() - excess_stops;
+      record = PixelRecord::of(record.kind(), 4 * (stops - look.bare_stops - 1), stops);
+    }
     if (look.is_always_bright) return {};
     if (record.kind() == SurfaceClass::not_judged && look.is_usually_judged) return {SurfaceClass::cloud};
     if (!record.shows_land()) return {record.kind()};
@@ -210,7 +215,7 @@ GroundLooks learn_looks(const Backend& backend, const LookLesson& lesson) {
 }
 
 Buffer<PixelReading> revise_frame(const Backend& backend, const FrameRecord& frame, const GroundLooks& looks,
-                                  const NearbyFrames& nearby) {
+                                  const NearbyFrames& nearby, float excess_stops) {
   const PixelBlocks blocks{frame.size.width, frame.size.height};
   Buffer<Sums<3>> veils(backend, blocks.size());
   launch(backend, "find veils", blocks.size(),
@@ -219,7 +224,7 @@ Buffer<PixelReading> revise_frame(const Backend& backend, const FrameRecord& fra
   Buffer<PixelReading> readings(backend, frame.pixels.size());
   launch(backend, "revise frame", readings.size(),
          FrameReviser{blocks, frame.pixels, looks.pixels, veils, nearby.before.pixels, nearby.after.pixels,
-                      readings});
+                      excess_stops, readings});
   return readings;
 }
 

@@ -41,7 +41,8 @@ struct NearbyFrames {
 
 /// Ground is hidden where its texture is gone, and where a smooth patch differs from both neighbours. Other
 /// ground has its odds of snow weighed against its own looks. Without those, the record stands as it is.
-FIRN_STAGE(revise_frame,
-           Buffer<PixelReading>(const Backend&, const FrameRecord&, const GroundLooks&, const NearbyFrames&));
+/// `excess_stops`, unless it is 0, is how much too bright the whole record is; its own odds are then void.
+FIRN_STAGE(revise_frame, Buffer<PixelReading>(const Backend&, const FrameRecord&, const GroundLooks&,
+                                              const NearbyFrames&, float excess_stops));
 
 }  // namespace firn

@@ -135,7 +135,8 @@ int offset_in_zone_s(const std::string& zone, const CivilTime& time) {
   const auto found = std::ranges::find(zones, lower_case(replaced(zone, " ", "_")),
                                        [](const date::time_zone& one) { return lower_case(one.name()); });
   if (found == zones.end())
-    throw InputError("give an IANA name, such as Europe/Vienna, America/Denver or UTC");
+    throw InputError(fmt::format(
+        "there is no time zone {}; give an IANA name, such as Europe/Vienna, America/Denver or UTC", zone));
   const date::local_seconds clock(
       chrono::seconds(std::llround(midnight_utc(time.date).unix_s + time.clock_s.value_or(0))));
   return static_cast<int>(found->get_info(clock).first.offset.count());

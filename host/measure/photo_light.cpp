@@ -95,13 +95,16 @@ std::vector<LightSample> darkest_ground(const std::vector<LightSample>& samples,
 }
 
 /// Where all the ground is snow, its darkest is no guide. So the airlight is also bounded by that of farther
-/// ground, more loosely in other directions, and by the thickest haze through which ground can be read.
+/// ground, more loosely by that of nearer ground and in other directions, and by the thickest haze through
+/// which ground can be read.
 std::vector<Haze> tabulate_haze(const std::vector<LightSample>& darkest, const PhotoLight& light,
-                                const PhotoSky& sky, float shade_share) {
+                                const PhotoSky& sky, float shade_share, float sun_elevation_deg) {
   // A camera's curve presses bright things together, so on a sunny day snow stands out of haze more than it
   // should.
   const float opaque = mix(1.75F, 1.0F, shade_share);
   constexpr float thickest_haze_km = 4;
+  // Under a low sun whole slopes are in shade, and there snow is easily taken for haze.
+  const float most_path_ratio = mix(1.3F, 4.0F, smoothstep(36, 26, sun_elevation_deg));
   constexpr float air_share_of_darkest = 0.88F;
   std::vector<Haze> table;
   for (int step = 0; step < haze_steps; ++step) {
@@ -111,12 +114,13 @@ std::vector<Haze> tabulate_haze(const std::vector<LightSample>& darkest, const P
       Rgb bound = far * (1 - std::exp(-std::exp2(log_path) / thickest_haze_km));
       for (const LightSample& dark : darkest) {
         const float ratio = std::exp2(log_path - dark.log_path);
-        if (ratio > 1.3F) continue;
+        if (ratio > most_path_ratio) continue;
         const int other = floor_to_int(dark.across * haze_sectors);
         const float glare =
             larger(1.0F, mean_of(sky.by_sector.at(sector)) / mean_of(sky.by_sector.at(other)));
         const Rgb limit =
-            dark.colour * ((ratio < 1 ? std::min(1.0F, 1.2F * std::sqrt(ratio)) : ratio) *
+            dark.colour * ((ratio < 1 ? std::min(1.0F, 1.2F * std::sqrt(ratio))
+                                      : ratio * std::pow(larger(1.0F, ratio / 1.3F), 0.3F)) *
                            (1 + 1.2F * static_cast<float>(std::abs(sector - other))) * glare * glare);
         if (mean_of(limit) < mean_of(bound)) bound = limit;
       }
@@ -276,7 +280,8 @@ LightAndHaze estimate_light(std::span<const Surveyed> pixels, int width, const S
   const float shade_share = mix(0.2F, 1.0F, std::max(dusk, overcast));
   light.tint_spread = 0.1F + 0.3F * dusk;
 
-  found.haze = tabulate_haze(darkest_ground(samples, light), light, sky, shade_share);
+  found.haze = tabulate_haze(darkest_ground(samples, light), light, sky, shade_share,
+                             static_cast<float>(sun_elevation_deg.value_or(90)));
   const BrightSlopes slopes = brightest_slopes(samples, found, shade_share);
   const Rgb brightest = slopes.colour;
   const float least_snow =

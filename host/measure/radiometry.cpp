@@ -42,10 +42,14 @@ std::vector<Looks> looks_at(const RadiometryProblem& problem, const std::vector<
   const ColourSamples& samples = problem.samples;
   std::vector<Appearance> all =
       trials.empty() ? std::vector<Appearance>() : problem.shading_terms(radiometries);
+  const bool shows_mapped_ice =
+      std::ranges::any_of(all, [](const Appearance& look) { return look.share(Material::ice) > 0.5F; });
   std::vector<Looks> each;
   for (auto first = all.begin(); first != all.end(); first += std::ssize(samples.seen)) {
     std::transform(samples.readings.begin(), samples.readings.end(), first, first,
-                   [](SurfaceClass reading, const Appearance& look) { return as_read(look, reading); });
+                   [&](SurfaceClass reading, const Appearance& look) {
+                     return as_read(look, reading, shows_mapped_ice);
+                   });
     each.emplace_back(cpu_backend(problem.threads), samples.seen.size())
         .write(0, std::span(first, samples.seen.size()));
   }
@@ -244,15 +248,14 @@ RadiometryFit fit_from_start(const RadiometryProblem& problem, Evaluation now, E
 
 }  // namespace
 
-Appearance as_read(Appearance look, SurfaceClass seen) {
+Appearance as_read(Appearance look, SurfaceClass seen, bool shows_mapped_ice) {
   const float snow = seen == SurfaceClass::snow ? 1 : 0;
   // Snow that was taken for ice would brighten the ice.
   if (seen != SurfaceClass::ice && std::abs(look.snow - snow) > 0.5F) look.snow = snow;
   const bool mapped_as_ice = look.share(Material::ice) > 0.5F;
-  // Rock in shade is as blue as ice, and would darken it.
-  const bool is_lit = look.direct * luminance(look.beam) > luminance(look.ambient);
+  // Rock in shade is as blue as ice, and would darken the ice of mapped glaciers.
   if (seen != SurfaceClass::snow && mapped_as_ice != (seen == SurfaceClass::ice) &&
-      (mapped_as_ice || is_lit)) {
+      (mapped_as_ice || !shows_mapped_ice)) {
     std::ranges::fill(look.ground, 0);
     look.ground[static_cast<int>(mapped_as_ice ? Material::scree : Material::ice)] = 1;
   }

@@ -16,7 +16,7 @@ struct ColourSamples {
 };
 
 /// The appearance, with the photo's word for its snow and its ice where the model's differs.
-Appearance as_read(Appearance look, SurfaceClass seen);
+Appearance as_read(Appearance look, SurfaceClass seen, bool shows_mapped_ice);
 
 /// The samples under each one's air in turn.
 using ShadingTerms = std::function<std::vector<Appearance>(const std::vector<Radiometry>&)>;

@@ -1,11 +1,20 @@
 #include "host/series/assimilation.hpp"
 
+#include "host/snow/climate.hpp"
+
 namespace firn {
 
-Assimilation::Assimilation(const Winter& winter, const MeltModel& melt, const SeriesView& series,
+SeasonOptions season_of_frame(SeasonOptions season, std::chrono::year_month_day date, LatLon place) {
+  constexpr double steps = 12;
+  if (!season.summer) season.summer = std::round(steps * summer_by_date(place.lat_deg, date)) / steps;
+  return season;
+}
+
+Assimilation::Assimilation(const Winter& winter, const SeasonOptions& season, const SeriesView& series,
                            const Backend& backend)
     : trial_snowlines_m(firn::trial_snowlines_m(winter.grids, backend)),
-      melt_out_m(melt_out_snowlines_m(winter, {.melt = melt}, trial_snowlines_m, backend).read()) {
+      summer(season.summer.value()),
+      melt_out_m(melt_out_snowlines_m(winter, season, trial_snowlines_m, backend).read()) {
   std::vector<float> in_view_m;
   for (const SeenPlace& place : series.places) in_view_m.push_back(melt_out_m[place.node]);
   of_places_m = {backend, in_view_m};

@@ -34,6 +34,9 @@ SeenSnow seen_snow(std::vector<SeenPlace> places) {
   }
   const double all_seen_km2 = std::reduce(seen_km2.begin(), seen_km2.end());
   const double visible_share = all_seen_km2 / std::reduce(hidden_km2.begin(), hidden_km2.end(), all_seen_km2);
+  // A band that is almost all hidden goes with the one below.
+  for (std::size_t band = seen_km2.size() - 1; band > 0; --band)
+    hidden_km2[band - 1] += std::max(0.0, hidden_km2[band] - (most_weight - 1) * seen_km2[band]);
   for (SeenPlace& place : places)
     place.area_km2 *=
         static_cast<float>(smaller(most_weight, 1 + hidden_km2[band_of(place)] / seen_km2[band_of(place)]));
@@ -58,6 +61,25 @@ bool has_drops(const SeriesView& series, std::span<const PixelReading> pixels, c
   }
   return 3 * blurred[1] > drops_hidden_share * static_cast<double>(ranges_m.size()) &&
          4 * blurred[1] > blurred[0];
+}
+
+/// Where snow is rare, a frame by itself may take its rock for snow. It then has the pattern of the bare
+/// ground, and is too bright all over. This is 0 for any other frame.
+float excess_stops_of(const FrameRecord& frame, const GroundLooks& looks) {
+  const std::shared_ptr<const PixelRecord> records = frame.pixels.on_host();
+  const std::shared_ptr<const PixelLook> known = looks.pixels.on_host();
+  std::vector<float> bare_stops;
+  std::vector<float> excesses;
+  for (int pixel = 0; pixel < looks.pixels.size(); pixel += 1 + looks.pixels.size() / 20'011) {
+    if (!records.get()[pixel].shows_land()) continue;
+    excesses.push_back(records.get()[pixel].stops() - bare_stops.emplace_back(known.get()[pixel].bare_stops));
+  }
+  const auto spread = [](const std::vector<float>& stops) {
+    return quantile(stops, 0.85F) - quantile(stops, 0.15F);
+  };
+  const float excess = quantile(excesses, 0.5F);
+
+  return excess > 0.7F && spread(excesses) < 0.4F * spread(bare_stops) ? excess : 0;
 }
 
 std::string why_not_ok(const FrameSigns& signs, double visible_share, bool has_drops) {
@@ -121,7 +143,7 @@ GroundLooks study_frames(const SeriesView& series, const SnowGrids& grids, std::
   std::vector<Example> examples;
   for (const FrameRecord& frame : std::exchange(frames, {})) {
     const SnowFigures figures =
-        snow_figures(series.places_under(revise_frame(backend, frame, {}, {}), 0, backend));
+        snow_figures(series.places_under(revise_frame(backend, frame, {}, {}, 0), 0, backend));
     Example& example = examples.emplace_back(
         Example{figures.seen_km2 > 0 ? figures.snow_share.value : 1, std::vector(bands, unknown), frame});
     for (const SnowBand& band : figures.by_height)
@@ -149,7 +171,8 @@ GroundLooks study_frames(const SeriesView& series, const SnowGrids& grids, std::
 JudgedFrame judge_frame(const SeriesView& series, const FrameReading& frame, const GroundLooks& looks,
                         const NearbyFrames& nearby, const Backend& backend) {
   constexpr float least_error_px = 0.5F;
-  const Buffer<PixelReading> readings = revise_frame(backend, frame.record, looks, nearby);
+  const Buffer<PixelReading> readings =
+      revise_frame(backend, frame.record, looks, nearby, excess_stops_of(frame.record, looks));
   const std::shared_ptr<const PixelReading> on_host = readings.on_host();
   const std::span pixels(on_host.get(), readings.size());
   const std::vector<SeenPlace> places =

@@ -94,14 +94,15 @@ std::string fault_of(const FrameSigns& signs, const ColourReading& reading) {
   const char* kind = signs.faces_sun ? "glare" : "fog";
   if (is_blurred && (signs.camera.is_found() || signs.plain_share < 0.1F))
     return fmt::format("{}: the ground is blurred, by weather or by water on the lens", kind);
-  if (!signs.camera.is_found() && (is_blurred || signs.veiled_share < 0.4F || !is_known(signs.veiled_share)))
+  const bool is_sky_blue = reading.sky.blueness > 0.5F;
+  if (!signs.camera.is_found() && (is_blurred || is_sky_blue || !(signs.veiled_share >= 0.4F)))
     return "camera lost: the frame does not match the reference; it is another camera's, is aimed far away, "
            "or is too veiled to tell";
-  if (signs.veiled_share > fog_veiled_share || !signs.camera.is_found())
-    return fmt::format("{}: {:.0f}% of the skyline is hidden",
-                       signs.faces_sun           ? kind
-                       : signs.camera.is_found() ? "cloud"
-                                                 : kind,
+  if (!signs.camera.is_found())
+    return fmt::format("{}: {:.0f}% of the skyline is hidden, unless the frame is another camera's", kind,
+                       100 * signs.veiled_share);
+  if (signs.veiled_share > fog_veiled_share)
+    return fmt::format("{}: {:.0f}% of the skyline is hidden", signs.faces_sun ? kind : "cloud",
                        100 * signs.veiled_share);
   return "";
 }

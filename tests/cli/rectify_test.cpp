@@ -21,10 +21,19 @@ TEST_F(Rectifying, ADrapedChequerComesBackWithinHalfACell) {
   const std::vector<float> grey = read_band("ortho.tif", 2);
   const std::vector<float> alpha = read_band("ortho.tif", 4);
   const std::vector<float> visible = read_band("terrain.tif", 1);
+  const std::vector<float> footprint_m = read_band("ortho_geometry.tif", 2);
   const std::vector<float> incidence_deg = read_band("ortho_geometry.tif", 3);
+  // Elsewhere the photo itself lacks the answer: a pixel is over half a cell long, or straddles a silhouette.
+  const auto is_resolved = [&](int cell) {
+    const auto [row, column] = std::div(cell, side);
+    return std::min(row, column) > 0 && std::max(row, column) < side - 1 &&
+           std::min({alpha[cell - 1], alpha[cell + 1], alpha[cell - side], alpha[cell + side]}) > 0 &&
+           footprint_m[cell] / std::sqrt(std::cos(radians(incidence_deg[cell]))) < 15;
+  };
+  int resolved = 0;
   int seen = 0;
   int wrong = 0;
-  int wrong_unless_grazed = 0;
+  int wrong_resolved = 0;
   int unlike_viewshed = 0;
   for (int cell = 0; cell < side * side; ++cell) {
     unlike_viewshed += (alpha[cell] > 0) != (visible[cell] > 0) ? 1 : 0;
@@ -33,14 +42,16 @@ TEST_F(Rectifying, ADrapedChequerComesBackWithinHalfACell) {
     // An edge that is half a cell out of place turns the cell beside it.
     const bool is_wrong = chequer(cell % side, cell / side) > 0 ? grey[cell] < 128 : grey[cell] > 128;
     wrong += is_wrong ? 1 : 0;
-    wrong_unless_grazed += is_wrong && incidence_deg[cell] < 85 ? 1 : 0;
+    resolved += is_resolved(cell) ? 1 : 0;
+    wrong_resolved += is_wrong && is_resolved(cell) ? 1 : 0;
   }
-  fmt::print("{} of {} seen cells are wrong, and {} of those are not grazed\n", wrong, seen,
-             wrong_unless_grazed);
+  fmt::print("{} of {} seen cells are wrong, and {} of the {} that the photo resolves\n", wrong, seen,
+             wrong_resolved, resolved);
   EXPECT_NEAR(made["seen_share"], 1.0 * seen / side / side, 1e-4);
   EXPECT_GT(seen, side * side / 4);
-  EXPECT_LT(wrong, seen / 500);
-  EXPECT_LT(wrong_unless_grazed, seen / 2000);
+  EXPECT_LT(wrong, seen / 100);
+  EXPECT_GT(resolved, seen / 2);
+  EXPECT_EQ(wrong_resolved, 0);
   EXPECT_LT(unlike_viewshed, seen / 200);
   EXPECT_EQ(alpha[60 * side + 112], 0) << "behind the peak";
 }
@@ -64,8 +75,11 @@ TEST_F(Rectifying, LevelGroundHasItsGeometryAndFinePatternsAreAveraged) {
   EXPECT_NEAR(read_band("ortho_geometry.tif", 1)[aside], 2500, 1);
   EXPECT_NEAR(read_band("ortho_geometry.tif", 2)[aside], 4, 0.01);
   EXPECT_NEAR(read_band("ortho_geometry.tif", 3)[aside], degrees(std::atan(0.75)), 0.05);
-  EXPECT_NEAR(succeed(line)["seen_share"], std::pow(133.0 / side, 2), 1e-5)
-      << "the grid's lines hide nothing";
+  EXPECT_NEAR(succeed(line)["seen_share"], std::pow(4000.0 / 30 / side, 2), 1e-3);
+  const std::vector<float> alpha = read_band("ortho.tif", 4);
+  for (int row = 35; row <= 165; ++row)
+    EXPECT_EQ(std::ranges::count(std::span(alpha).subspan(row * side + 35, 131), 0), 0)
+        << "the grid's lines hide nothing";
   EXPECT_NEAR(succeed(line + " --region 0,0,0.5,1 --sampling average")["seen_share"],
               std::pow(4000.0 / 30 / side, 2), 0.01);
   EXPECT_EQ(read_band("ortho.tif", 4)[aside], 0);

@@ -10,10 +10,10 @@ using testing::StartsWith;
 using Series = SmallSeries;
 
 TEST_F(Series, FollowsTheCameraAndTheSnowline) {
-  render_frame(10, 2150, "--heading 35.6 --pitch 3.7 --roll 0.5");
-  render_frame(20, 2300, "--heading 41 --pitch 5");
-  render_frame(30, 2450, "--size 720x480 --heading 34.5");
-  render_frame(40, 2600, "--size 480x270");
+  render_frame(10, "--heading 35.6 --pitch 3.7 --roll 0.5");
+  render_frame(20, "--heading 41 --pitch 5");
+  render_frame(30, "--size 720x480 --heading 34.5");
+  render_frame(40, "--size 480x270");
   EXPECT_EQ(succeed("series scene.toml frames --assimilate --out record")["unusable"], 0);
   const std::vector<Row> rows = read_rows("record/series.csv");
   const std::vector<Vec3> aims_deg{{35, 4, 0}, {35.6F, 3.7F, 0.5F}, {41, 5, 0}, {34.5F, 4, 0}, {35, 4, 0}};
@@ -26,7 +26,7 @@ TEST_F(Series, FollowsTheCameraAndTheSnowline) {
     EXPECT_NEAR(std::stod(row.at("heading")), aims_deg[frame].x, half_pixel_deg);
     EXPECT_NEAR(std::stod(row.at("pitch")), aims_deg[frame].y, half_pixel_deg);
     EXPECT_NEAR(std::stod(row.at("roll")), aims_deg[frame].z, 2 * half_pixel_deg);
-    EXPECT_NEAR(std::stod(row.at("model_snowline_m")), 2000 + 150 * frame, 60);
+    EXPECT_NEAR(std::stod(row.at("model_snowline_m")), snowline_on(10 * frame), 60);
     EXPECT_GT(std::stod(row.at("model_mcc")), 0.7);
   }
   EXPECT_GT(std::stod(rows.front().at("snow_share")), std::stod(rows.back().at("snow_share")) + 0.1);
@@ -36,9 +36,9 @@ TEST_F(Series, EachBadFrameGetsARowThatSaysWhy) {
   const std::string whole = read_file(name_on(10));
   write_file(name_on(1), whole.substr(0, whole.size() / 2));
   write_file(name_on(2), "<html>404</html>");
-  render_frame(3, 2000, "--at 46.96,-30.04 --heading 200");
-  render_frame(4, 2000, "--exposure -9");
-  render_frame(5, 2000, "--visual-range 1 --overcast 1");
+  render_frame(3, "--heading 200");
+  render_frame(4, "--exposure -9");
+  render_frame(5, "--visual-range 1 --overcast 1");
   write_file(name_on(11), whole);
   write_file(replaced(name_on(20), ".jpg", " (1).jpg"), read_file(name_on(20)));
   write_file("frames/latest.jpg", whole);
@@ -54,7 +54,7 @@ TEST_F(Series, EachBadFrameGetsARowThatSaysWhy) {
 
 TEST_F(Series, WithNoUsableFrameThereAreNoMapsAndTheExitCodeSaysSo) {
   succeed("series scene.toml frames --out record");
-  render_frame(4, 2000, "--exposure -9");
+  render_frame(4, "--exposure -9");
   EXPECT_EQ(firn("series scene.toml " + name_on(4) + " --out record").code, 3);
   EXPECT_FALSE(exists(Path("record/meltout.tif")));
   EXPECT_EQ(read_rows("record/series.csv").size(), 1);
@@ -62,7 +62,7 @@ TEST_F(Series, WithNoUsableFrameThereAreNoMapsAndTheExitCodeSaysSo) {
 
 TEST_F(Series, TheMapsAgreeWithTheCubeAndTheModel) {
   succeed("series scene.toml frames --assimilate --out record");
-  succeed("snow --dem demo --snowline 2300 --time 2021-06-21 --out model.tif");
+  succeed("snow --dem range.tif --treeline 1100 --snowline 1500 --time 2021-06-21 --out model.tif");
   const MapFile meltout("record/meltout.tif", "", "");
   const Dataset cube(GDALDataset::Open("NETCDF:record/series.nc:snow"));
   ASSERT_EQ(cube->GetRasterCount(), 5);
@@ -95,8 +95,8 @@ TEST_F(Series, TheMapsAgreeWithTheCubeAndTheModel) {
         snow[4][cell] != 0)
       continue;
     ++melted;
-    // Between 11 and 21 June, at 10:00 by the sun of 30° W.
-    ASSERT_NEAR(day[cell], 167 + 10.0 / 24, 0.01);
+    // Between 11 and 21 June, at noon in Greenwich, by the sun of 8.4° E.
+    ASSERT_NEAR(day[cell], 167.5 + 8.4 / 360, 0.01);
     ASSERT_NEAR(gap_days[cell], 10, 0.01);
     ASSERT_NEAR(snow_days[cell], 15, 0.01);
   }
@@ -113,7 +113,7 @@ TEST_F(Series, ZonesThatShareOutTheViewShareOutItsSnow) {
                   {"coordinates", {{{west, 46}, {east, 46}, {east, 48}, {west, 48}, {west, 46}}}}}}};
   };
   write_file("zones.geojson", Json{{"type", "FeatureCollection"},
-                                   {"features", {zone("=west", -31, -30), zone("east, \"wet\"", -30, -29)}}}
+                                   {"features", {zone("=west", 8, 8.435), zone("east, \"wet\"", 8.435, 9)}}}
                                   .dump());
   succeed("series scene.toml frames --zones zones.geojson --out record");
   const std::vector<Row> zones = read_rows("record/zones.csv");
@@ -135,7 +135,7 @@ TEST_F(Series, RunAgainItDoesOnlyWhatNewFramesChange) {
   EXPECT_FALSE(exists(Path("record")));
   succeed(line);
   EXPECT_EQ(succeed(line)["judged"], 0);
-  render_frame(50, 2700);
+  render_frame(50);
   EXPECT_EQ(succeed(line + " --dry-run")["to_read"], 1);
   EXPECT_EQ(succeed(line)["read"], 1);
   succeed("series scene.toml frames --out fresh");
@@ -144,8 +144,9 @@ TEST_F(Series, RunAgainItDoesOnlyWhatNewFramesChange) {
 }
 
 TEST_F(Series, WithNoSceneItFitsAClearFrameOnce) {
-  render_frame(0, 2000, "--visual-range 1 --overcast 1");
-  const std::string line = "series frames --dem demo --at demo-ridge --hfov 35:60 --out record";
+  render_frame(0, "--visual-range 1 --overcast 1");
+  const std::string line =
+      "series frames --dem range.tif --hfov 35:60 --out record --at " + beside({}) + ",1500";
   EXPECT_NE(Path(succeed(line)["reference"].get<std::string>()).filename(), Path(name_on(0)).filename());
   EXPECT_NEAR(std::stod(read_rows("record/series.csv").back().at("heading")), 35, 0.1);
   const Json again = succeed(line);

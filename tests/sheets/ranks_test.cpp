@@ -102,7 +102,7 @@ TEST_F(OnRanks, MemoryDoesNotGrowWithTheCells) {
 using SeriesOnRanks = SmallSeries;
 
 TEST_F(SeriesOnRanks, IsTheSameBytesOnAnyNumberAndAfterAStopOrAKill) {
-  for (int day = 1; day < 8; ++day) render_frame(day, 2000 + 15 * day);
+  for (int day = 1; day < 8; ++day) render_frame(day);
   const std::string line = "series scene.toml frames --assimilate --json --out ";
   ASSERT_EQ(Process(line + "whole").wait().code, 0);
   for (const auto& [ranks, signal] : {std::pair{0, SIGTERM}, {2, SIGKILL}}) {
