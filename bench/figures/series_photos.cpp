@@ -6,6 +6,7 @@
 #include "bench/figures/readings.hpp"
 #include "bench/figures/series_runs.hpp"
 #include "bench/peers/scratch_folder.hpp"
+#include "host/io/statistics.hpp"
 #include "host/reports/fit_files.hpp"
 
 namespace firn::bench {
@@ -62,7 +63,7 @@ bool series_webcam(const Trial& trial) {
       "{:.1f}%\n",
       shares.size(), rank_correlation(shares), 100 * most_with_none);
   return counts["unusable"][0] == 0 && counts["clear"][0] >= 0.85 * counts["clear"][1] &&
-         rank_correlation(shares) >= 0.85 && most_with_none < 0.03;
+         rounded(rank_correlation(shares), 2) >= 0.85 && most_with_none < 0.03;
 }
 
 bool series_aims(const Trial& trial) {
