@@ -57,7 +57,8 @@ function describe(frame) {
   const parts = [`${frame.time.replace('T', ' ')} · ${frame.file} · ${frame.status}${frame.reason ? ` (${frame.reason})` : ''}`];
   if (frame.snow_share !== null) {
     parts.push(`Snow ${(100 * frame.snow_share).toFixed(0)} ± ${(100 * (frame.snow_share_uncertainty ?? 0)).toFixed(0)}%`);
-    parts.push(frame.snowline_m === null ? 'no snowline is determined' : `snowline ${frame.snowline_m} ± ${frame.snowline_uncertainty_m} m`);
+    parts.push(frame.snowline_m === null ? 'no snowline is determined' :
+      `snowline ${frame.snowline_m} ± ${frame.snowline_uncertainty_m} m`);
   }
   return parts.join(' · ');
 }
@@ -106,7 +107,8 @@ function plot(id, figures, scale) {
   const [left, top, bottom] = [44, 8, 150];
   const svg = cleared(id, bottom + 22);
   const right = svg.clientWidth - 8;
-  const values = dated.flatMap(frame => [figures(frame)[0], figures(frame)[2]]).flatMap(value => typeof value === 'number' ? [scale * value] : []);
+  const values = dated.flatMap(frame => [figures(frame)[0], figures(frame)[2]])
+    .flatMap(value => typeof value === 'number' ? [scale * value] : []);
   if (values.length === 0) {
     draw(svg, 'text', { x: left, y: 40 }, 'No frame determines it.');
     return;
@@ -176,7 +178,8 @@ function drawCalendar() {
     for (let day = Date.UTC(year, 0, 1) / dayMs; day < Date.UTC(year + 1, 0, 1) / dayMs; ++day) {
       const date = new Date(day * dayMs);
       const index = bestOfDay.get(day);
-      if (date.getUTCDate() === 1) draw(svg, 'text', { x: square(day).x, y: row * rowHeight + 11 }, date.toUTCString().slice(8, side > 8 ? 11 : 9));
+      const month = date.toUTCString().slice(8, side > 8 ? 11 : 9);
+      if (date.getUTCDate() === 1) draw(svg, 'text', { x: square(day).x, y: row * rowHeight + 11 }, month);
       const box = draw(svg, 'rect', { class: index === undefined ? 'none' : dated[index].status, ...square(day) });
       if (index === undefined) continue;
       draw(box, 'title', {}, describe(dated[index]));
@@ -199,7 +202,8 @@ function drawAll() {
 
 document.title = byId('title').textContent = data.title;
 byId('credits').textContent = data.credits;
-byId('summary').textContent = `${data.frames.length} frames from ${dated[0].time.slice(0, 10)} to ${dated[dated.length - 1].time.slice(0, 10)}: ` +
+const span = `${dated[0].time.slice(0, 10)} to ${dated[dated.length - 1].time.slice(0, 10)}`;
+byId('summary').textContent = `${data.frames.length} frames from ${span}: ` +
   statuses.map(status => `${data.frames.filter(frame => frame.status === status).length} ${status}`).join(', ') + '.';
 byId('model-key').hidden = !('model_snowline_m' in dated[0]);
 byId('slider').max = String(dated.length - 1);
