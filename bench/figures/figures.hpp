@@ -25,7 +25,7 @@ bool cast_speed(const Trial& trial);
 bool snow_accuracy(const Trial& trial);
 bool snow_speed(const Trial& trial);
 bool snow_peers(const Trial& trial);
-bool observed_dates(const Trial& trial);
+bool observed_snow_scores(const Trial& trial);
 bool observed_holdout(const Trial& trial);
 bool observed_forms(const Trial& trial);
 bool landform_gates(const Trial& trial);

@@ -15,7 +15,7 @@ int run(const std::vector<std::string>& starts) {
                                                              {"snow-speed", snow_speed},
                                                              {"landform-gates", landform_gates},
                                                              {"snow-peers", snow_peers},
-                                                             {"observed-dates", observed_dates},
+                                                             {"observed-snow", observed_snow_scores},
                                                              {"observed-holdout", observed_holdout},
                                                              {"observed-forms", observed_forms},
                                                              {"measure-photos", measure_photos},

@@ -12,26 +12,36 @@ namespace firn::bench {
 bool snow_accuracy(const Trial& trial) {
   const Backend& backend = trial.resources.backend;
   const SnowModel model;
-  fmt::print("{:<26} {:>13} {:>17} {:>8} {:>9}\n", "terrain", "budget error", "routing error mm", "least m",
-             "deepest m");
+  fmt::print("{:<26} {:>13} {:>9} {:>17} {:>8} {:>9}\n", "terrain", "budget error", "capped %",
+             "routing error mm", "least m", "deepest m");
   bool held = true;
-  for (const char* file : {"rainier/rainier_30m.tif", "lidar/trento_2m.tif", "lidar/tirol_5m.tif"}) {
+  for (const char* file :
+       {"rainier/rainier_30m.tif", "lidar/trento_2m.tif", "lidar/tirol_5m.tif", "snow/montblanc/dem.tif"}) {
     const Landscape land = open_landscape(trial.settings({{"dem", file}}).scene(), trial.resources);
     const Terrain terrain = make_terrain(backend, {land.heights_m(plan_snow_grids(land).front())});
-    const Hollows hollows = find_hollows(backend, terrain, model);
-    const Buffer<float> fallen_m =
-        snowfall(backend, terrain,
-                 snow_catch(backend, terrain, wind_shelter(backend, terrain, model), hollows, model), model);
-    const Buffer<float> hold_m = hold_snow(backend, terrain, hollows, model).depth_m;
-    const RoutedSnow routed = route_snow(backend, terrain, fallen_m, hold_m, model);
-    const Values sorted_m =
-        reference::route_snow({terrain, backend.threads}, fallen_m.read(), hold_m.read(), model).depth_m;
-    const Agreement routing = compare(routed.depth_m.read(), sorted_m, {.absolute = 1e-3});
+    const Buffer<CoverShares> open(backend, std::vector<CoverShares>(terrain.height_m.size()));
+
+    const Buffer<float> hold_m =
+        hold_snow(backend, terrain, find_hollows(backend, terrain, model), model).depth_m;
+    const reference::Land plain(terrain, backend.threads);
+    Values known_m(open.size());
+    std::ranges::transform(plain.height_m, known_m.begin(),
+                           [](float height_m) { return is_known(height_m) ? 3.0F : 0.0F; });
+    const Buffer<float> slid_m = run_avalanches(backend, terrain, {backend, known_m}, open, model).depth_m;
+    const Agreement routing =
+        compare(route_snow(backend, terrain, slid_m, hold_m, model).depth_m.read(),
+                reference::route_snow(plain, reference::run_avalanches(plain, known_m, open.read(), model),
+                                      hold_m.read(), model)
+                    .depth_m,
+                {.absolute = 5e-3});
+    const RoutedSnow routed = lay_snow(backend, terrain, open, model).winter;
     const Census depths_m = take_census(backend, routed.depth_m);
-    const double error = routed.budgets.front().relative_error();
-    fmt::print("{:<26} {:13.1e} {:17.4f} {:8.2f} {:9.2f}\n", file, error, 1e3 * routing.worst,
-               depths_m.lowest, depths_m.highest);
-    held = held && error <= 1e-4 && routing.passed && depths_m.lowest >= 0 && depths_m.highest <= 15;
+    const SnowBudget& budget = routed.budgets.front();
+    const double capped = (budget.lost_in_pits_m3 + budget.lost_to_cap_m3) / budget.fallen_m3;
+    fmt::print("{:<26} {:13.1e} {:9.2f} {:17.4f} {:8.2f} {:9.2f}\n", file, budget.relative_error(),
+               100 * capped, 1e3 * routing.worst, depths_m.lowest, depths_m.highest);
+    held = held && budget.relative_error() <= 1e-4 && capped < 0.01 && routing.passed &&
+           depths_m.lowest >= 0 && depths_m.highest <= model.deposit_cap_m;
   }
   return held;
 }
@@ -42,13 +52,14 @@ bool snow_speed(const Trial& trial) {
       open_landscape(trial.settings({{"dem", "rainier/rainier_30m.tif"}}).scene(), trial.resources);
   const Terrain terrain = make_terrain(backend, {land.heights_m({2000, 2000, {-10'000, -10'000}, 10})});
   const std::vector<SunSample> suns = melt_season_suns(land.frame().origin().lat_deg, 2000, 0);
+  const Buffer<CoverShares> cover(backend, std::vector<CoverShares>(terrain.height_m.size()));
   const double kernel_s = median_seconds(3, [&] {
-    prepare_snow(backend, terrain, {}, suns);
+    prepare_snow(backend, terrain, cover, {}, suns);
     wait_for_kernels(backend);
   });
   fmt::print("prepare on Rainier, 2000 x 2000 cells of 10 m: {:.2f} s\n", kernel_s);
-  const PreparedSnow winter = prepare_snow(backend, terrain, {}, suns);
-  const Buffer<CoverShares> cover(backend, std::vector<CoverShares>(terrain.height_m.size()));
+  const PreparedSnow winter = prepare_snow(backend, terrain, cover, {}, suns);
+
   const Buffer<Sightings> seen(backend, std::vector<Sightings>(cover.size(), {1, 1}));
   std::vector<Season> seasons;
   std::vector<float> snowlines_m;

@@ -11,7 +11,7 @@ std::vector<CoverShares> complete_cover(const Land& land, const std::vector<Cove
     if (std::isnan(height_m)) return;
     const double slope_deg = slope_deg_at(land, grid, column, row);
     Triple tree_bare_water(mapped[index].tree, mapped[index].bare, mapped[index].water);
-    if (std::isnan(tree_bare_water.x)) {
+    if (const double trees = tree_bare_water.x; std::isnan(trees + tree_bare_water.y)) {
       const double excess_m = height_m + 8 * (slope_deg - 25) - model.treeline_m;
       const Triple normal = normal_at(land, grid, column, row);
       const double reach = std::max(1.0, model.talus_reach_m / 2.0 / grid.cell_m);
@@ -25,6 +25,7 @@ std::vector<CoverShares> complete_cover(const Land& land, const std::vector<Cove
                                     ramp(-0.25, 1.75, excess_m / model.meadow_belt_m)});
       const bool sea = std::abs(height_m) < 0.5 && slope_deg < 0.5;
       tree_bare_water = sea ? Triple(0, 0, 1) : Triple((1 - bare) * ramp(200, -200, excess_m), bare, 0);
+      if (!sea && !std::isnan(trees)) tree_bare_water = Triple(trees, bare * (1 - trees), 0);
     }
     const double outlined = mapped[index].ice;
     const double ice = outlined * ramp(2, -2, slope_deg - model.ice_max_slope_deg);

@@ -115,8 +115,9 @@ inline double slope_deg_at(const Land& land, const Grid& grid, int column, int r
 }
 
 inline double accumulation_m(const SnowModel& model, double height_m) {
-  return std::clamp<double>((height_m - model.accumulation_base_m) * model.accumulation_per_m, 0,
-                            model.accumulation_cap_m);
+  return std::clamp<double>(
+      (height_m - model.accumulation_base_m) * model.accumulation_per_m + model.accumulation_at_base_m, 0,
+      model.accumulation_cap_m);
 }
 
 template <class Work>

@@ -66,6 +66,17 @@ std::array<Values, 3> find_hollows(const Land& land, const SnowModel& model);
 Values snow_catch(const Land& land, const Values& shelter_deg, const std::array<Values, 3>& hollows,
                   const SnowModel& model);
 Values snowfall(const Land& land, const Values& catches, const SnowModel& model);
+Values calm_forest(Values catches, const std::vector<CoverShares>& cover, const SnowModel& model);
+Values share_out(const Land& land, const Values& snow_m, const Values& weights, double distance_m);
+/// What is kept.
+Values sublimate(Values fallen_m, const Values& shelter_deg, const std::vector<CoverShares>& cover,
+                 const SnowModel& model);
+/// The depth after them, by one serial pass over the cells sorted by height.
+Values run_avalanches(const Land& land, Values snow_m, const std::vector<CoverShares>& cover,
+                      const SnowModel& model);
+Values water_equivalent_mm(Values depth_m, double day);
+/// Pearson's correlation, the mean difference, and the root of the mean square difference.
+Values compare_depths(const Values& first, const Values& second);
 struct Held {
   Values depth_m;
   Values steepness_deg;
@@ -84,7 +95,8 @@ struct Prepared {
   Exposure exposure;
   Values steepness_deg;
 };
-Prepared prepare_snow(const Land& land, const SnowModel& model, const std::vector<SunSample>& suns);
+Prepared prepare_snow(const Land& land, const std::vector<CoverShares>& cover, const SnowModel& model,
+                      const std::vector<SunSample>& suns);
 
 /// A prepared winter, and the ground and laws by which it melts.
 struct Thaw {

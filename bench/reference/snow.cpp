@@ -156,7 +156,9 @@ Values snow_catch(const Land& land, const Values& shelter_deg, const std::array<
                            reach_m;
     const double factor = (1.0 + double{model.shelter_gain_per_deg} * shelter_deg[index]) *
                           std::exp(Triple(model.gully_catch_gain, model.hollow_gain, model.basin_gain)
-                                       .dot({hollows[0][index], hollows[1][index], hollows[2][index]})) *
+                                       .dot({hollows[0][index], hollows[1][index], hollows[2][index]}) +
+                                   model.gully_fill_share * hollows[0][index] * model.gully_radius_m /
+                                       std::max<double>(0.4, accumulation_m(model, land.height_m[index]))) *
                           (std::isnan(cornice) ? 1 : 1 + model.cornice_gain * cornice);
     catches[index] =
         static_cast<float>(std::clamp<double>(factor, model.wind_factor_min, model.wind_factor_max));
@@ -164,18 +166,22 @@ Values snow_catch(const Land& land, const Values& shelter_deg, const std::array<
   return catches;
 }
 
+Values share_out(const Land& land, const Values& snow_m, const Values& weights, double distance_m) {
+  std::vector<double> supply_m = spread(land, {weights.begin(), weights.end()}, distance_m);
+  for (std::size_t cell = 0; cell < weights.size(); ++cell)
+    supply_m[cell] = std::isnan(land.height_m[cell]) ? 0 : snow_m[cell] / supply_m[cell];
+  Values shared_m(weights.size());
+  std::ranges::transform(spread(land, supply_m, distance_m), weights, shared_m.begin(), std::multiplies());
+  return shared_m;
+}
+
 Values snowfall(const Land& land, const Values& catches, const SnowModel& model) {
-  const bool drifts = model.drift_distance_m > 0;
-  std::vector<double> supply_m = drifts
-                                     ? spread(land, {catches.begin(), catches.end()}, model.drift_distance_m)
-                                     : std::vector<double>(catches.size(), 1);
-  for (std::size_t cell = 0; cell < catches.size(); ++cell)
-    supply_m[cell] =
-        std::isnan(land.height_m[cell]) ? 0 : accumulation_m(model, land.height_m[cell]) / supply_m[cell];
-  if (drifts) supply_m = spread(land, supply_m, model.drift_distance_m);
-  Values fallen_m(catches.size());
-  std::ranges::transform(supply_m, catches, fallen_m.begin(), std::multiplies());
-  return fallen_m;
+  Values snow_m;
+  for (const float height_m : land.height_m)
+    snow_m.push_back(std::isnan(height_m) ? 0 : static_cast<float>(accumulation_m(model, height_m)));
+  if (model.drift_distance_m > 0) return share_out(land, snow_m, catches, model.drift_distance_m);
+  std::ranges::transform(snow_m, catches, snow_m.begin(), std::multiplies());
+  return snow_m;
 }
 
 Held hold_snow(const Land& land, const Values& gully, const SnowModel& model) {
@@ -201,11 +207,14 @@ Routed route_snow(const Land& land, const Values& fallen_m, const Values& hold_m
   return routed;
 }
 
-Prepared prepare_snow(const Land& land, const SnowModel& model, const std::vector<SunSample>& suns) {
+Prepared prepare_snow(const Land& land, const std::vector<CoverShares>& cover, const SnowModel& model,
+                      const std::vector<SunSample>& suns) {
   const std::array<Values, 3> hollows = find_hollows(land, model);
-  const Values catches = snow_catch(land, wind_shelter(land, model), hollows, model);
+  const Values shelter_deg = wind_shelter(land, model);
+  const Values catches = calm_forest(snow_catch(land, shelter_deg, hollows, model), cover, model);
+  const Values lying_m = sublimate(snowfall(land, catches, model), shelter_deg, cover, model);
   const Held held = hold_snow(land, hollows[0], model);
-  return {route_snow(land, snowfall(land, catches, model), held.depth_m, model),
+  return {route_snow(land, run_avalanches(land, lying_m, cover, model), held.depth_m, model),
           expose_to_sky(land, suns, static_cast<int>(model.horizon_bearings)), held.steepness_deg};
 }
 

@@ -74,7 +74,7 @@ void add_view_cases(const Shared& p, std::vector<Case>& cases) {
 Values picture_from_heights(const Pipeline& p) {
   const reference::Land& land = p.plain.land;
   const std::vector<CoverShares> cover = reference::complete_cover(land, p.in.mapped_cover, p.in.cover);
-  const reference::Prepared snow = reference::prepare_snow(land, p.in.snow, p.in.suns);
+  const reference::Prepared snow = reference::prepare_snow(land, cover, p.in.snow, p.in.suns);
   const Values gbuffer = reference::fill_gbuffer(
       p.plain, p.in.pose, reference::march(p.plain, p.in.pose),
       {land.grids, cover, reference::Thaw{land, snow, cover, p.in.snow, p.in.melt}.patchy(p.in.season),

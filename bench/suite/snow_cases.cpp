@@ -1,4 +1,5 @@
 #include "bench/suite/pipeline.hpp"
+#include "cuda/snow/depths.hpp"
 #include "cuda/terrain/resample.hpp"
 
 namespace firn::bench {
@@ -53,6 +54,49 @@ void add_winter_cases(const Shared& p, std::vector<Case>& cases) {
        [p] { return p->prepared.winter.depth_m.read(); },
        [&, p] { return reference::route_snow(land, p->fallen_m.read(), p->hold_m.read(), model).depth_m; },
        to_within({.absolute = 1e-3, .unit = "m"})});
+}
+
+void add_loss_cases(const Shared& p, std::vector<Case>& cases) {
+  const SnowModel& model = p->in.snow;
+  const auto field = std::make_shared<Buffer<float>>();
+  const auto read = [field] { return field->read(); };
+  cases.push_back(
+      {"calm", [&, p, field] { *field = calm_forest(p->backend, p->catches, p->surface.cover, model); }, read,
+       [&, p] { return reference::calm_forest(p->catches.read(), p->surface.cover.read(), model); },
+       to_within({.absolute = 1e-4})});
+  cases.push_back({"sublimation",
+                   [&, p, field] {
+                     *field =
+                         sublimate(p->backend, p->fallen_m, p->shelter_deg, p->surface.cover, model).kept_m;
+                   },
+                   read,
+                   [&, p] {
+                     return reference::sublimate(p->fallen_m.read(), p->shelter_deg.read(),
+                                                 p->surface.cover.read(), model);
+                   },
+                   to_within({.absolute = 1e-4, .unit = "m"})});
+  cases.push_back(
+      {"avalanches",
+       [&, p, field] {
+         *field = run_avalanches(p->backend, p->rings.terrain, p->fallen_m, p->surface.cover, model).depth_m;
+       },
+       read,
+       [&, p] {
+         return reference::run_avalanches(p->plain.land, p->fallen_m.read(), p->surface.cover.read(), model);
+       },
+       to_within({.absolute = 2e-3, .unit = "m"})});
+  cases.push_back({"water", [p, field] { *field = water_equivalent_mm(p->backend, p->fallen_m, 1, 100); },
+                   read, [p] { return reference::water_equivalent_mm(p->fallen_m.read(), 100); },
+                   to_within({.absolute = 0.05, .unit = "mm"})});
+  const auto sums = std::make_shared<PairSums>();
+  cases.push_back(
+      {"depth-score", [p, sums] { *sums = sum_pairs(p->backend, p->fallen_m, p->prepared.winter.depth_m); },
+       [sums] {
+         return Values{static_cast<float>(sums->correlation()), static_cast<float>(sums->bias(1)),
+                       static_cast<float>(sums->rms_error(1))};
+       },
+       [p] { return reference::compare_depths(p->fallen_m.read(), p->prepared.winter.depth_m.read()); },
+       to_within({.absolute = 2e-3})});
 }
 
 reference::Exposure on_host(const SkyExposure& exposure) {
@@ -194,6 +238,7 @@ void add_snow_cases(const Shared& p, std::vector<Case>& cases) {
        [&, p] { return reference::raise_canopy(land, p->surface.cover.read(), p->camera.position_m, 25); },
        to_within({.absolute = 0.02, .share = 0.995, .unit = "m"})});
   add_winter_cases(p, cases);
+  add_loss_cases(p, cases);
   cases.push_back(
       {"insolation",
        [&, p, bearings] { p->prepared.exposure = expose_to_sky(p->backend, terrain, p->in.suns, bearings); },
@@ -203,10 +248,13 @@ void add_snow_cases(const Shared& p, std::vector<Case>& cases) {
   const auto winter = std::make_shared<PreparedSnow>();
   cases.push_back(
       {"prepare",
-       [&, p, winter] { *winter = prepare_snow(p->backend, terrain, p->in.snow, p->in.suns); },
+       [&, p, winter] {
+         *winter = prepare_snow(p->backend, terrain, p->surface.cover, p->in.snow, p->in.suns);
+       },
        [winter] { return joined(winter->winter.depth_m.read(), winter->exposure.insolation.read()); },
        [&, p] {
-         const reference::Prepared plain = reference::prepare_snow(land, p->in.snow, p->in.suns);
+         const reference::Prepared plain =
+             reference::prepare_snow(land, p->surface.cover.read(), p->in.snow, p->in.suns);
          return joined(plain.winter.depth_m, plain.exposure.insolation);
        },
        to_within({.absolute = 0.02, .share = 0.97}),

@@ -33,9 +33,14 @@ struct CatchFinder {
 
   FIRN_KERNEL void operator()(int item) const {
     const Node node(ground.grid, item);
+    // Drift fills a share of a dip's depth, which is much beside thin snow and little beside deep.
+    const float gully_gain =
+        model.gully_catch_gain +
+        model.gully_fill_share * model.gully_radius_m /
+            larger(thinnest_drifting_m, accumulation_m(model, ground.height_m[node.index]));
     const float factor = (1 + model.shelter_gain_per_deg * shelter_deg[node.index]) *
-                         expf(model.gully_catch_gain * gully[node.index] +
-                              model.hollow_gain * hollow[node.index] + model.basin_gain * basin[node.index]) *
+                         expf(gully_gain * gully[node.index] + model.hollow_gain * hollow[node.index] +
+                              model.basin_gain * basin[node.index]) *
                          (1 + model.cornice_gain * cornice(node));
     catches[node.index] = is_known(ground.height_m[node.index])
                               ? clamped(factor, model.wind_factor_min, model.wind_factor_max)
@@ -75,17 +80,23 @@ Buffer<float> spread(const Backend& backend, const Terrain& terrain, const Buffe
   return result;
 }
 
-/// A(z) for each unit of the catch that is within its reach.
-struct Supplier {
+struct SnowFaller {
   View<const float> height_m;
-  View<const float> catch_in_reach;
   SnowModel model;
-  View<float> supply_m;
+  View<float> snow_m;
 
   FIRN_KERNEL void operator()(int cell) const {
-    supply_m[cell] = is_known(height_m[cell])
-                         ? accumulation_m(model, height_m[cell]) / larger(1e-6F, catch_in_reach[cell])
-                         : 0;
+    snow_m[cell] = is_known(height_m[cell]) ? accumulation_m(model, height_m[cell]) : 0;
+  }
+};
+
+/// A cell's snow for each unit of the weight that is within its reach.
+struct Supplier {
+  View<const float> snow_m;
+  View<float> weight_in_reach;  ///< becomes the supply
+
+  FIRN_KERNEL void operator()(int cell) const {
+    weight_in_reach[cell] = snow_m[cell] / larger(1e-6F, weight_in_reach[cell]);
   }
 };
 
@@ -117,22 +128,26 @@ Buffer<float> snow_catch(const Backend& backend, const Terrain& terrain, const B
   return catches;
 }
 
+Buffer<float> share_out(const Backend& backend, const Terrain& terrain, const Buffer<float>& snow_m,
+                        const Buffer<float>& weights, float distance_m) {
+  Buffer<float> known_weight(backend, weights.size());
+  launch(backend, "mark known ground", weights.size(), KnownMarker{terrain.height_m, known_weight});
+  known_weight = firn::convolve_exponential(backend, terrain, known_weight, distance_m);
+  Buffer<float> supply_m = spread(backend, terrain, weights, known_weight, distance_m);
+  launch(backend, "supply snow", supply_m.size(), Supplier{snow_m, supply_m});
+  supply_m = spread(backend, terrain, supply_m, known_weight, distance_m);
+  launch(backend, "settle snow", supply_m.size(), Settler{weights, supply_m});
+  return supply_m;
+}
+
 Buffer<float> snowfall(const Backend& backend, const Terrain& terrain, const Buffer<float>& catches,
                        const SnowModel& model) {
-  const bool drifts = model.drift_distance_m > 0;
-  Buffer<float> catch_in_reach = filled(backend, catches.size(), 1.0F);
-  Buffer<float> known_weight(backend, catches.size());
-  if (drifts) {
-    launch(backend, "mark known ground", catches.size(), KnownMarker{terrain.height_m, known_weight});
-    known_weight = firn::convolve_exponential(backend, terrain, known_weight, model.drift_distance_m);
-    catch_in_reach = spread(backend, terrain, catches, known_weight, model.drift_distance_m);
-  }
-  Buffer<float> fallen_m(backend, catches.size());
-  launch(backend, "supply snow", fallen_m.size(),
-         Supplier{terrain.height_m, catch_in_reach, model, fallen_m});
-  if (drifts) fallen_m = spread(backend, terrain, fallen_m, known_weight, model.drift_distance_m);
-  launch(backend, "settle snow", fallen_m.size(), Settler{catches, fallen_m});
-  return fallen_m;
+  Buffer<float> snow_m(backend, catches.size());
+  launch(backend, "let snow fall", snow_m.size(), SnowFaller{terrain.height_m, model, snow_m});
+  if (model.drift_distance_m > 0)
+    return firn::share_out(backend, terrain, snow_m, catches, model.drift_distance_m);
+  launch(backend, "settle snow", snow_m.size(), Settler{catches, snow_m});
+  return snow_m;
 }
 
 }  // namespace firn::FIRN_TARGET

@@ -1,16 +1,36 @@
+
+#include "cuda/snow/depths.hpp"
 #include "cuda/snow/snow.hpp"
 
 namespace firn {
 
-PreparedSnow prepare_snow(const Backend& backend, const Terrain& terrain, const SnowModel& model,
-                          const std::vector<SunSample>& melt_season) {
+PreparedSnow lay_snow(const Backend& backend, const Terrain& terrain, const Buffer<CoverShares>& cover,
+                      const SnowModel& model) {
   const Hollows hollows = find_hollows(backend, terrain, model);
-  const Buffer<float> catches =
-      snow_catch(backend, terrain, wind_shelter(backend, terrain, model), hollows, model);
+  const Buffer<float> shelter_deg = wind_shelter(backend, terrain, model);
+  const Buffer<float> fallen_m = snowfall(
+      backend, terrain,
+      calm_forest(backend, snow_catch(backend, terrain, shelter_deg, hollows, model), cover, model), model);
+  const Sublimation lying = sublimate(backend, fallen_m, shelter_deg, cover, model);
+  const Avalanches slid = run_avalanches(backend, terrain, lying.kept_m, cover, model);
   const Holding holding = hold_snow(backend, terrain, hollows, model);
-  return {route_snow(backend, terrain, snowfall(backend, terrain, catches, model), holding.depth_m, model),
-          expose_to_sky(backend, terrain, melt_season, static_cast<int>(model.horizon_bearings)),
-          holding.steepness_deg};
+  RoutedSnow winter = route_snow(backend, terrain, slid.depth_m, holding.depth_m, model);
+  for (auto budget = winter.budgets.begin(); const Grid& grid : terrain.grids) {
+    const auto on_grid = [&](const Buffer<float>& field) { return field.slice(grid.first, grid.size()); };
+    const double area_m2 = double{grid.cell_m} * grid.cell_m;
+    const PairSums lost_m = sum_pairs(backend, on_grid(lying.lost_m), on_grid(slid.exported_m));
+    budget->fallen_m3 = area_m2 * sum_pairs(backend, on_grid(fallen_m), on_grid(fallen_m)).first;
+    budget->sublimated_m3 = area_m2 * lost_m.first;
+    (budget++)->left_grid_m3 += area_m2 * lost_m.second;
+  }
+  return {winter, {}, holding.steepness_deg, slid.deposit_m};
+}
+
+PreparedSnow prepare_snow(const Backend& backend, const Terrain& terrain, const Buffer<CoverShares>& cover,
+                          const SnowModel& model, const std::vector<SunSample>& melt_season) {
+  PreparedSnow snow = lay_snow(backend, terrain, cover, model);
+  snow.exposure = expose_to_sky(backend, terrain, melt_season, static_cast<int>(model.horizon_bearings));
+  return snow;
 }
 
 std::vector<SunSample> melt_season_suns(double latitude_deg, double height_m, double north_rad) {

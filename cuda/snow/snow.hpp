@@ -10,16 +10,17 @@
 
 namespace firn {
 
-/// Cubic metres on one grid. fallen = held + left_grid + lost_in_pits + lost_to_cap.
+/// Cubic metres on one grid. fallen = held + sublimated + left_grid + lost_in_pits + lost_to_cap.
 struct SnowBudget {
   double fallen_m3 = 0;
   double held_m3 = 0;
   double left_grid_m3 = 0;
   double lost_in_pits_m3 = 0;
   double lost_to_cap_m3 = 0;
+  double sublimated_m3 = 0;
 
   [[nodiscard]] double relative_error() const {
-    return std::abs(held_m3 + left_grid_m3 + lost_in_pits_m3 + lost_to_cap_m3 - fallen_m3) /
+    return std::abs(held_m3 + sublimated_m3 + left_grid_m3 + lost_in_pits_m3 + lost_to_cap_m3 - fallen_m3) /
            larger(1.0, fallen_m3);
   }
 };
@@ -34,6 +35,7 @@ struct PreparedSnow {
   RoutedSnow winter;
   SkyExposure exposure;
   Buffer<float> steepness_deg;
+  Buffer<float> deposit_m;  ///< of avalanches
 };
 
 struct SnowPack {
@@ -59,15 +61,48 @@ struct Hollows {
 };
 FIRN_STAGE(find_hollows, Hollows(const Backend&, const Terrain&, const SnowModel&));
 
+inline constexpr float thinnest_drifting_m = 0.4F;
+
 /// How well a cell keeps blowing snow, w = clip((1 + gain × Sx) × e^(gains · hollows) × (1 + gain ×
-/// cornice)). It is 0 on unknown ground.
+/// cornice)). The gullies' gain grows as the snow gets thinner. It is 0 on unknown ground.
 FIRN_STAGE(snow_catch, Buffer<float>(const Backend&, const Terrain&, const Buffer<float>& shelter_deg,
                                      const Hollows&, const SnowModel&));
 
-/// Each cell's A(z) is shared among the cells around it in proportion to w × e^(−(|Δx| + |Δy|) / drift
-/// distance), which conserves it. With no drift distance the result is A(z) × w.
+/// Trees still the wind: w becomes w^(1 − calm × tree).
+FIRN_STAGE(calm_forest, Buffer<float>(const Backend&, const Buffer<float>& catches,
+                                      const Buffer<CoverShares>&, const SnowModel&));
+
+/// Each cell's snow is shared among the cells around it in proportion to weight × e^(−(|Δx| + |Δy|) /
+/// distance), which conserves it. The weights are 0 on unknown ground, and positive elsewhere.
+FIRN_STAGE(share_out, Buffer<float>(const Backend&, const Terrain&, const Buffer<float>& snow_m,
+                                    const Buffer<float>& weights, float distance_m));
+
+/// A(z), shared out by w over the drift distance. With no drift distance the result is A(z) × w.
 FIRN_STAGE(snowfall,
            Buffer<float>(const Backend&, const Terrain&, const Buffer<float>& catches, const SnowModel&));
+
+/// Snow goes back to the air from the canopy, and from open ground as its Sx falls from +10° to −10°.
+inline constexpr float exposed_within_deg = 10;
+struct Sublimation {
+  Buffer<float> kept_m;
+  Buffer<float> lost_m;
+};
+FIRN_STAGE(sublimate,
+           Sublimation(const Backend&, const Buffer<float>& fallen_m, const Buffer<float>& shelter_deg,
+                       const Buffer<CoverShares>&, const SnowModel&));
+
+/// Open slopes release a share of their snow, which rises to its most over this many degrees.
+inline constexpr float release_spread_deg = 15;
+struct Avalanches {
+  Buffer<float> depth_m;     ///< after them
+  Buffer<float> deposit_m;   ///< the part of that which they brought
+  Buffer<float> exported_m;  ///< at the edges of the known ground
+};
+/// Released snow goes to the lower neighbours, with an energy line that falls at a fixed angle. Where that is
+/// h above the ground, the share e^(−cell / (runout × h)) goes on. The deposits are then shared out over the
+/// gentler ground nearby.
+FIRN_STAGE(run_avalanches, Avalanches(const Backend&, const Terrain&, const Buffer<float>& snow_m,
+                                      const Buffer<CoverShares>&, const SnowModel&));
 
 struct Holding {
   /// max(min, level × e^(−decay × slope°)) × (1 + gain × g), where g is the cell's depth in a gully as a
@@ -83,8 +118,12 @@ FIRN_STAGE(hold_snow, Holding(const Backend&, const Terrain&, const Hollows&, co
 FIRN_STAGE(route_snow, RoutedSnow(const Backend&, const Terrain&, const Buffer<float>& fallen_m,
                                   const Buffer<float>& hold_m, const SnowModel&));
 
-PreparedSnow prepare_snow(const Backend& backend, const Terrain& terrain, const SnowModel& model,
-                          const std::vector<SunSample>& melt_season);
+/// All of a winter but its `exposure`, which no other setting changes.
+PreparedSnow lay_snow(const Backend& backend, const Terrain& terrain, const Buffer<CoverShares>& cover,
+                      const SnowModel& model);
+
+PreparedSnow prepare_snow(const Backend& backend, const Terrain& terrain, const Buffer<CoverShares>& cover,
+                          const SnowModel& model, const std::vector<SunSample>& melt_season);
 
 /// A picture needs only `patchy`, and fresh memory for the other fields would cost more than the melt.
 enum class PackFields : std::uint8_t { all, patchy };

@@ -21,8 +21,9 @@ FIRN_SHARED CoverShares mix(CoverShares from, CoverShares to, float share) {
 }
 
 /// Finishes a field of mapped cover. Where `tree` is unknown no map covers the cell: its forest, meadow and
-/// scree are estimated from height and slope, and level ground at 0 m is sea. `ice` is always known, and the
-/// other shares are of the ground that is not ice.
+/// scree are estimated from height and slope, and level ground at 0 m is sea. Where only `bare` is unknown,
+/// the trees are kept and the rest is estimated. `ice` is always known, and the other shares are of the
+/// ground that is not ice.
 FIRN_STAGE(complete_cover, Buffer<CoverShares>(const Backend&, const Terrain&,
                                                const Buffer<CoverShares>& mapped, const CoverModel&));
 

@@ -36,7 +36,7 @@ FIRN_KERNEL void run_lanes(const CoverCompleter& job, Items nodes) {
   const Real slope_deg = quick_atan(length(gradient)) * (1 / rad_per_deg);
   const auto given = load_lanes<CoverSharesOf<Real>>(job.mapped, first);
   Real3 land{given.tree, given.bare, given.water};
-  if (!every(is_known(given.tree))) {
+  if (!every(is_known(given.tree + given.bare))) {
     // Plants stop lower on steep ground, which makes their upper edges follow the relief.
     const Real above_treeline_m = height_m - model.treeline_m + 8 * (slope_deg - 25);
     const Real cliff = smoothstep(model.cliff_slope_deg - 6, model.cliff_slope_deg + 6, slope_deg);
@@ -44,7 +44,8 @@ FIRN_KERNEL void run_lanes(const CoverCompleter& job, Items nodes) {
     const Real bare = larger(larger(cliff, scree), talus_at(job, place, gradient, slope_deg));
     const Real3 estimate = pick(size_of(height_m) < 0.5F && slope_deg < 0.5F, Real3{0, 0, 1},
                                 Real3{(1 - bare) * (1 - smoothstep(-200, 200, above_treeline_m)), bare, 0});
-    land = pick(is_known(given.tree), land, estimate);
+    const Real3 with_trees{given.tree * (1 - estimate.z), estimate.y * (1 - given.tree), estimate.z};
+    land = pick(is_known(given.tree), pick(is_known(given.bare), land, with_trees), estimate);
   }
   // The other shares fill what the ice leaves. Ice that is too steep to hold is rock.
   const Real ice = pick(is_known(height_m), given.ice, Real(0.0F));

@@ -149,7 +149,8 @@ Command fetch_command() {
               "  firn fetch --photo \"File:TITLE.jpg\" --contact ADDRESS --out photo\n",
           .run = run_fetch,
           .read_file = common_settings,
-          .unused_keys = {"scale", "debug_view", "pair", "linear", "gbuffer", "observed"}};
+          .unused_keys = {"scale", "debug_view", "pair", "linear", "gbuffer", "observed", "observed_depth",
+                          "mean_depth"}};
 }
 
 Command prune_command() {

@@ -134,7 +134,7 @@ Command locate_command() {
               "  firn locate fit/scene.toml --places survey.csv --crs EPSG:32633 --out survey_in_photo.csv\n",
           .run = run_locate,
           .extra_keys = {"photo", "size", "panorama", "camera_error"},
-          .unused_keys = {"cover", "glaciers", "detail", "seed"}};
+          .unused_keys = {"cover", "glaciers", "vegetation_height", "detail", "seed"}};
 }
 
 }  // namespace firn::cli

@@ -123,6 +123,7 @@ Outcome run_command(const Words& words, Ranks& ranks, ErrorForm& form, std::FILE
   form = {job.scene.run.json,
           [fetch = job.fetch_line()](const std::string& message) { return with_flags(message, fetch); }};
   report.set_wording(form.wording);
+  if (command.name != "snow") require_given_wind(job.scene);
   Outcome outcome = command.run(job);
   for (const std::string& key : command.unused_keys) {
     if (arguments.flags.has(key))

@@ -109,7 +109,8 @@ Command rectify_command() {
               "  firn rectify fit/scene.toml --photo measure/classes.png --out classes.tif\n",
           .run = run_rectify,
           .extra_keys = {"size"},
-          .unused_keys = {"observed", "cover", "glaciers", "detail", "seed"}};
+          .unused_keys = {"observed", "observed_depth", "mean_depth", "cover", "glaciers",
+                          "vegetation_height", "detail", "seed"}};
 }
 
 }  // namespace firn::cli

@@ -106,7 +106,8 @@ Command terrain_command() {
               "--eye-height 3\n",
           .run = run_terrain,
           .extra_keys = {"time", "moment", "sun", "wind_from", "size"},
-          .unused_keys = {"observed", "cover", "glaciers", "detail", "seed"}};
+          .unused_keys = {"observed", "observed_depth", "mean_depth", "cover", "glaciers",
+                          "vegetation_height", "detail", "seed"}};
 }
 
 }  // namespace firn::cli

@@ -37,4 +37,17 @@ void resample_into(Raster& raster, const Patch& patch, const Placement& placemen
            {placement.stride, placement.lattice_columns, {cpu, at_px}}, method, raster.grid.columns, nodes);
 }
 
+Raster sample_within_cells(const MapFile& file, const Frame& frame, const Grid& grid, int threads) {
+  constexpr double most_points = 64e6;
+  const int side = std::max(1, std::min({8, static_cast<int>(std::lround(2 * grid.cell_m / file.cell_m())),
+                                         static_cast<int>(std::sqrt(most_points / grid.size()))}));
+  const float first = 0.5F / static_cast<float>(side) - 0.5F;
+  Raster values = unknown_raster({side * grid.columns, side * grid.rows, grid.to_metres({first, first}),
+                                  grid.cell_m / static_cast<float>(side)});
+  for (const Placement& placement : file.place(frame, values.grid))
+    resample_into(values, file.read(placement.window, GRIORA_NearestNeighbour), placement,
+                  Interpolation::nearest, threads);
+  return values;
+}
+
 }  // namespace firn

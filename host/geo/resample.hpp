@@ -11,4 +11,8 @@ Raster unknown_raster(const Grid& grid);
 void resample_into(Raster& raster, const Patch& patch, const Placement& placement, Interpolation method,
                    int threads);
 
+/// A file's nearest values at up to 8 × 8 points in each of a grid's cells, on the finer grid of those
+/// points.
+Raster sample_within_cells(const MapFile& file, const Frame& frame, const Grid& grid, int threads);
+
 }  // namespace firn

@@ -69,7 +69,9 @@ std::string plot_svg(const std::vector<Series>& series, const std::string& x_lab
   for (double key_px = y.to_px; const Series& line : series) {
     if (line.points.empty()) continue;
     std::string path = line.name.empty() ? "M" : fmt::format("M{} {}h20M", x.to_px + 12, key_px += 20);
-    for (const Vec2 point : line.points) path += fmt::format("{:.1f} {:.1f} ", x.px(point.x), y.px(point.y));
+    for (const Vec2 point : line.points)
+      path += fmt::format("{}{:.1f} {:.1f} ", line.scattered && path.back() != 'M' ? "h0M" : "",
+                          x.px(point.x), y.px(point.y));
     svg +=
         fmt::format(
             R"(<path d="{}h0" fill="none" stroke="{}" stroke-width="2" stroke-linecap="round" stroke-dasharray="{}"/>)",

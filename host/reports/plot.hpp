@@ -12,7 +12,8 @@ struct Series {
   std::string name;
   std::string colour;  ///< as CSS has it
   bool dotted = false;
-  std::vector<Vec2> points;
+  std::vector<Vec2> points{};
+  bool scattered = false;  ///< its points are not joined
 };
 
 /// An svg element with axes and a key. With no points it is empty.

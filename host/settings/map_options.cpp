@@ -101,6 +101,12 @@ void add_map_options(OptionTable& table, Scene& scene) {
   table.path("observed", "FILE",
              "a map of observed snow to fit the snowline to: 0 is bare, 100 or 1 snow, and over 100 unknown",
              scene.map.observed);
+  table.path("observed_depth", "FILE",
+             "surveyed depths to score the model against and to scale it to: a raster in metres, or a table "
+             "of probes",
+             scene.map.observed_depth);
+  table.number("mean_depth", "M", "the mean depth over the map, to which the model's depths are scaled",
+               scene.map.mean_depth_m, {0.001, 30});
   table.begin_group("Rectify");
   table.choice("sampling", "how a cell takes its pixels; auto is nearest for a picture of classes",
                scene.rectify.sampling, {"auto", "nearest", "average"});

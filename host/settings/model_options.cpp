@@ -14,8 +14,10 @@ void add_snow_model(OptionTable& table, SnowModel& snow) {
   table.number("snow.accumulation_per_m", "RATIO",
                "metres of winter snow for each metre of height above the base", snow.accumulation_per_m,
                {0, 1});
-  table.number("snow.accumulation_base_m", "M", "the height below which no snow falls",
+  table.number("snow.accumulation_base_m", "M", "the height from which the snowfall's growth is counted",
                snow.accumulation_base_m, {-10'000, 9000});
+  table.number("snow.accumulation_at_base_m", "M", "the winter's snow at that height, at 47° of latitude",
+               snow.accumulation_at_base_m, {0, 100});
   table.number("snow.accumulation_cap_m", "M", "the greatest depth that falls in a winter",
                snow.accumulation_cap_m, {0, 100});
   table.number("snow.shelter_reach_m", "M", "how far upwind ground gives shelter", snow.shelter_reach_m,
@@ -29,6 +31,8 @@ void add_snow_model(OptionTable& table, SnowModel& snow) {
   table.number("snow.gully_catch_gain", "RATIO",
                "how strongly gullies catch drifting snow: the factor on h25 in the wind's weight",
                snow.gully_catch_gain, {0, 20});
+  table.number("snow.gully_fill_share", "SHARE", "the share of a small dip's depth that drifting snow fills",
+               snow.gully_fill_share, {0, 1});
   table.number("snow.hollow_radius_m", "M", "the radius over which hollows are measured",
                snow.hollow_radius_m, {1, 3000});
   table.number("snow.hollow_gain", "RATIO",
@@ -50,6 +54,25 @@ void add_snow_model(OptionTable& table, SnowModel& snow) {
                {0.001, 1});
   table.number("snow.wind_factor_max", "RATIO", "the highest value of the wind's weight",
                snow.wind_factor_max, {1, 10});
+  table.number("snow.canopy_calm", "SHARE", "how far a closed forest stills the drifting", snow.canopy_calm,
+               {0, 1});
+  table.number("snow.canopy_loss", "SHARE", "the share of the snowfall that sublimates from a closed canopy",
+               snow.canopy_loss, {0, 1});
+  table.number("snow.exposed_loss", "SHARE", "the share that sublimates from open ground with no shelter",
+               snow.exposed_loss, {0, 1});
+  table.number("snow.release_share", "SHARE",
+               "the share of its snow that a steep, open slope sheds in avalanches", snow.release_share,
+               {0, 1});
+  table.number("snow.release_from_deg", "DEG",
+               "the slope at which avalanches begin; they are at their most 15° above it",
+               snow.release_from_deg, {0, 90});
+  table.number("snow.energy_line_deg", "DEG", "the angle at which an avalanche's energy line falls",
+               snow.energy_line_deg, {1, 60});
+  table.number("snow.runout_per_head", "RATIO",
+               "the distance in which an avalanche drops most of its snow, over its energy line's height",
+               snow.runout_per_head, {0.01, 100});
+  table.number("snow.deposit_spread_m", "M", "how far an avalanche's deposit spreads", snow.deposit_spread_m,
+               {1, 1000});
   table.number("snow.hold_level_m", "M", "the holding depth of level ground", snow.hold_level_m, {0, 1000});
   table.number("snow.hold_decay_per_deg", "RATIO", "the rate at which the holding depth falls with slope",
                snow.hold_decay_per_deg, {0, 1});
@@ -97,6 +120,8 @@ void add_melt_model(OptionTable& table, MeltModel& melt) {
                melt.slope_power, {0, 10});
   table.number("melt.glacier_cooling", "SHARE", "the share by which snow melts less on a glacier",
                melt.glacier_cooling, {0, 1});
+  table.number("melt.canopy_shade", "SHARE", "the share by which snow melts less under a closed canopy",
+               melt.canopy_shade, {0, 1});
   table.number("melt.ice_free_scour", "SHARE",
                "extra summer melt on ground above the firn line that is not glacier: it melts as if this "
                "much closer to that line",

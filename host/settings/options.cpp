@@ -8,6 +8,7 @@
 #include "host/io/text.hpp"
 #include "host/settings/calibration_file.hpp"
 #include "host/settings/option.hpp"
+#include "host/snow/climate.hpp"
 
 namespace firn {
 namespace {
@@ -143,6 +144,9 @@ void add_terrain(OptionTable& table, Scene& scene) {
               "heights, else estimated)",
               terrain.covers);
   table.paths("glaciers", "glacier outlines, or a raster that is positive on ice", terrain.glaciers);
+  table.path("vegetation_height", "FILE",
+             "a raster of the vegetation's height in metres, which says where forest is",
+             terrain.vegetation_height);
   table.path("detail", "FILE", "a landform's detail.tif, for grass and boulders close up", terrain.detail);
   table
       .add("credit", "TEXT", "a data credit to store in the outputs",
@@ -211,19 +215,22 @@ void add_light(OptionTable& table, Scene& scene) {
   table.number("snowline", "M",
                "the height at which level, open ground has just melted out; not the lowest snow (estimated "
                "from the date and latitude)",
-               scene.snowline_m, {-500, 9000});
+               scene.snowline_m, {lowest_snowline_m, 9000});
   table.number("treeline", "M",
-               "the height at which forest ends, where no cover is mapped (estimated from the latitude)",
+               "the height at which forest ends, where no cover is mapped (estimated from the place)",
                scene.cover.treeline_m, {-500, 9000});
   table.number("canopy", "M", "the height of the trees, for a DEM of bare earth", scene.picture.canopy_m,
                {0, 100});
   // Presets are read before the keys that they set, so that those win.
   table
-      .add("snow_model", "NAME", "firn, or study for a simple baseline with only shelter and sliding",
+      .add("snow_model", "NAME",
+           "firn; firn-0.2 for the model of that release; or study for a simple baseline with only shelter "
+           "and sliding",
            [&](Text text) {
-             if (parse_choice(text, {"firn", "study"}) == "firn") return;
-             scene.snow = study_snow_model();
-             scene.melt = study_melt_model;
+             const std::string name = parse_choice(text, {"firn", "firn-0.2", "study"});
+             if (name == "firn") return;
+             scene.snow = name == "study" ? study_snow_model() : first_snow_model();
+             scene.melt = name == "study" ? study_melt_model : first_melt_model;
            })
       .fallback = "firn";
   table.add("holding_law", "NAME",
@@ -232,9 +239,18 @@ void add_light(OptionTable& table, Scene& scene) {
               (parse_choice(text, {"snowslide", "gentle"}) == "gentle" ? hold_gently
                                                                        : hold_as_snowslide)(scene.snow);
             });
-  table.number("wind_from", "DEG",
-               "the bearing that winter storms come from, which decides where snow drifts",
-               scene.snow.wind_from_deg, {-360, 360});
+  Option& wind = table.add(
+      "wind_from", "DEG",
+      "the bearing that winter storms come from, which decides where snow drifts; or fit, for firn snow to "
+      "find it",
+      [&](Text text) {
+        scene.map.fits_wind = lower_case(text) == "fit";
+        if (!scene.map.fits_wind)
+          scene.snow.wind_from_deg = static_cast<float>(parse_number(text, -360, 360));
+      },
+      Option::Kind::number);
+  wind.fallback = fmt::format("{}", scene.snow.wind_from_deg);
+  wind.check = [&scene] { parse_number(fmt::format("{}", scene.snow.wind_from_deg), -360, 360); };
   table.begin_group("Light");
   table.add("moment", "WHEN",
             "a time of day on the date of --time: noon, a solar time such as 15:30, or rising DEG or setting "

@@ -52,6 +52,9 @@ struct PictureSettings : PictureOptions {
 struct MapSettings {
   MapArea area;
   std::string observed;
+  std::string observed_depth;
+  std::optional<double> mean_depth_m;
+  bool fits_wind = false;
 };
 
 struct LocateSettings {

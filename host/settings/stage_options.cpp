@@ -68,6 +68,7 @@ SunOptions sun_options(const Scene& scene) {
 }
 
 RenderOptions render_options(const Scene& scene) {
+  require_given_wind(scene);
   RenderOptions options{scene.reach,        scene.snow,       season_options(scene),
                         sun_options(scene), scene.radiometry, scene.picture};
   options.picture.keeps_gbuffer = !scene.picture.gbuffer.empty();
@@ -75,8 +76,23 @@ RenderOptions render_options(const Scene& scene) {
   return options;
 }
 
+void require_given_wind(const Scene& scene) {
+  if (scene.map.fits_wind)
+    throw InputError(
+        "only firn snow can fit the wind; run it with --observed or --observed-depth, and give --wind-from "
+        "the bearing that it finds");
+}
+
 SnowMapOptions snow_map_options(const Scene& scene) {
-  return {scene.map.area, scene.cover, scene.snow, season_options(scene), scene.map.observed};
+  return {scene.map.area,
+          scene.cover,
+          scene.snow,
+          season_options(scene),
+          scene.map.observed,
+          scene.map.observed_depth,
+          {},
+          scene.map.mean_depth_m,
+          scene.map.fits_wind};
 }
 
 SummitViewOptions summit_view_options(const Scene& scene, double distance_m) {

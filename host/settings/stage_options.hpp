@@ -18,6 +18,8 @@ Size picture_size(const Scene& scene);
 SeasonOptions season_options(const Scene& scene);
 SunOptions sun_options(const Scene& scene);
 RenderOptions render_options(const Scene& scene);
+/// Refuses a scene that asks for its wind to be fitted.
+void require_given_wind(const Scene& scene);
 SnowMapOptions snow_map_options(const Scene& scene);
 SummitViewOptions summit_view_options(const Scene& scene, double distance_m);
 

@@ -62,7 +62,8 @@ double typical_snowline_m(double lat_deg, std::chrono::year_month_day date) {
                                    {12, 1825}},
                                   month_of(lat_deg, date));
   return std::max(
-      0.0, 10 * std::round((late_summer_snowline_m(lat_deg) - seasonality(lat_deg) * lowering_m) / 10));
+      lowest_snowline_m,
+      10 * std::round((late_summer_snowline_m(lat_deg) - seasonality(lat_deg) * lowering_m) / 10));
 }
 
 double summer_by_date(double lat_deg, std::chrono::year_month_day date) {
@@ -75,21 +76,30 @@ double summer_by_snowline(double to_climb_m, bool guessed) {
   return along({{guessed ? -300.0 : 300.0, 1}, {guessed ? 900.0 : 1200.0, 0}}, to_climb_m);
 }
 
-double typical_treeline_m(double lat_deg) {
-  return 10 * std::round(along({{-60, -300},
-                                {-55, 400},
-                                {-45, 1100},
-                                {-35, 2000},
-                                {-20, 3800},
-                                {30, 3800},
-                                {40, 2900},
-                                {47, 1900},
-                                {55, 1100},
-                                {61, 550},
-                                {69, 200},
-                                {73, -300}},
-                               lat_deg) /
-                         10);
+double lowland_snowfall_share(double lat_deg) {
+  // Less where the snowline is high, and where the air is too cold to hold much water.
+  return along({{25, 0.2}, {38, 0.6}, {47, 1}, {60, 1}, {80, 0.38}}, std::abs(lat_deg));
+}
+
+double days_after_new_year(double lat_deg, std::chrono::year_month_day date) {
+  // Snow that is left from July to September is as dense as at the end of June.
+  return std::min(181.0, 30.44 * (std::fmod(month_of(lat_deg, date) + 2.5, 12) - 3));
+}
+
+double treeline_by_latitude_m(double lat_deg) {
+  return along({{-60, -300},
+                {-55, 400},
+                {-45, 1100},
+                {-35, 2000},
+                {-20, 3800},
+                {30, 3800},
+                {40, 2900},
+                {47, 1900},
+                {55, 1100},
+                {61, 550},
+                {69, 200},
+                {73, -300}},
+               lat_deg);
 }
 
 }  // namespace firn

@@ -22,18 +22,6 @@ void require_snow_map(const MapFile& file) {
     throw InputError(fmt::format("{} is a colour picture; give one band with {}", file.name(), codes));
 }
 
-/// Its values at `points`, with cloud and no data unknown.
-Raster sample_file(const MapFile& file, const Frame& frame, const Grid& points, int threads) {
-  Raster values = unknown_raster(points);
-  for (const Placement& placement : file.place(frame, points)) {
-    resample_into(values, file.read(placement.window, GRIORA_NearestNeighbour), placement,
-                  Interpolation::nearest, threads);
-  }
-  std::ranges::replace_if(
-      values.values, [](float value) { return value < 0 || value > observed_snow; }, unknown);
-  return values;
-}
-
 /// The value of full cover: the file holds shares, or else percentages.
 float full_cover(const Raster& values, const MapFile& file, Report& report) {
   float most = 0;
@@ -56,13 +44,11 @@ Buffer<Sightings> read_observed(const std::string& path, const Landscape& land, 
   require_snow_map(file);
   const Raster heights_m = ground.terrain.read(ground.terrain.height_m, 0);
   const Grid& grid = heights_m.grid;
-  constexpr double most_points = 64e6;
-  const int side = std::max(1, std::min({8, static_cast<int>(std::lround(2 * grid.cell_m / file.cell_m())),
-                                         static_cast<int>(std::sqrt(most_points / grid.size()))}));
-  const float first = 0.5F / static_cast<float>(side) - 0.5F;
-  const Grid points{side * grid.columns, side * grid.rows, grid.to_metres({first, first}),
-                    grid.cell_m / static_cast<float>(side)};
-  const Raster values = sample_file(file, land.frame(), points, backend.threads);
+  Raster values = sample_within_cells(file, land.frame(), grid, backend.threads);
+  std::ranges::replace_if(
+      values.values, [](float value) { return value < 0 || value > observed_snow; }, unknown);
+  const Grid& points = values.grid;
+  const int side = points.columns / grid.columns;
   const float full = full_cover(values, file, report);
 
   std::vector<Sightings> seen(ground.terrain.height_m.size());

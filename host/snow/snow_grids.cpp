@@ -6,7 +6,7 @@
 
 #include "cuda/core/algorithms.hpp"
 #include "host/io/packed_arrays.hpp"
-#include "host/snow/climate.hpp"
+#include "host/snow/treelines.hpp"
 
 namespace firn {
 namespace {
@@ -31,7 +31,7 @@ float mean_ice_height_m(const Raster& heights_m, std::span<const CoverShares> co
 }
 
 /// Raise it whenever loading or the encoding changes, so that old entries are not used.
-constexpr int grids_version = 1;
+constexpr int grids_version = 2;
 
 struct GridFacts {
   CoverModel cover_model;
@@ -120,6 +120,7 @@ SnowGrids load_snow_grids(const Landscape& land, const std::vector<Grid>& grids,
         land.map_cover(grids[level], cover);
         ground.terrain.height_m.write(ground.terrain.grids[level].first, heights_m.values);
         digest.add_items(heights_m.values);
+        digest.add_text({reinterpret_cast<const char*>(cover.data()), cover.size_bytes()});
         if (level == 0) {
           ground.mean_height_m = mean_known(heights_m.values);
           ground.firn_line_m = mean_ice_height_m(heights_m, cover);
@@ -129,9 +130,8 @@ SnowGrids load_snow_grids(const Landscape& land, const std::vector<Grid>& grids,
       }
     });
     ground.highest_m = take_census(backend, ground.terrain.height_m).highest;
-    ground.digest = digest.add_items(ground.terrain.grids).hex();
-    if (!is_known(model.treeline_m))
-      model.treeline_m = static_cast<float>(typical_treeline_m(ground.origin.lat_deg));
+
+    if (!is_known(model.treeline_m)) model.treeline_m = static_cast<float>(typical_treeline_m(ground.origin));
     if (estimated) {
       report.note(
           fmt::format("{}forest, meadow and scree are estimated from height and slope, with the treeline at "
@@ -140,6 +140,7 @@ SnowGrids load_snow_grids(const Landscape& land, const std::vector<Grid>& grids,
     }
     ground.cover = complete_cover(backend, ground.terrain, mapped, model);
     ground.cover_model = model;
+    ground.digest = digest.add_items(ground.terrain.grids).add_items(std::vector{model}).hex();
     return ground;
   });
 }

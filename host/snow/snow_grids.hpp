@@ -14,7 +14,7 @@ struct SnowGrids {
   Terrain terrain;
   Buffer<CoverShares> cover;
   CoverModel cover_model;
-  std::string digest;  ///< of the grids and their heights
+  std::string digest;  ///< of the grids, their heights and their cover
   LatLon origin;
   double north_deg = 0;
   float mean_height_m = 0;  ///< of the finest grid

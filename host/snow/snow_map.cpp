@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "firn/errors.hpp"
+#include "host/snow/climate.hpp"
 #include "host/snow/observed.hpp"
 
 namespace firn {
@@ -34,6 +35,93 @@ ObservedScores sweep_observed(const Winter& winter, const SeasonOptions& season,
     report.note("no snowline explains the observed snow; check that file's CRS and codes");
   }
   return scores;
+}
+
+/// Empty if there are none.
+Buffer<float> read_depths(const Landscape& land, const SnowMapOptions& options, const Raster& heights_m,
+                          const Backend& backend, Report& report) {
+  const Box box_m = map_box_m(land, options.area);
+  if (!options.probes.empty())
+    return {backend, depths_of_probes(options.probes, heights_m, box_m, report).values};
+  if (options.observed_depth.empty()) return {};
+  return {backend, depths_of_raster(options.observed_depth, land, heights_m, box_m, backend.threads).values};
+}
+
+/// Depths say more of the wind than cover does, so they decide if there are any.
+Winter with_fitted_wind(const Winter& winter, const SeasonOptions& season, const Buffer<Sightings>& seen,
+                        const Buffer<float>& observed_m, const Backend& backend, Report& report) {
+  constexpr double least_range = 0.02;
+  const auto score = [&](const Winter& blown) {
+    if (observed_m.size() > 0) {
+      const double snowline_m = season.snowline_m
+                                    ? *season.snowline_m
+                                    : fit_depth_snowline(blown, season, observed_m, backend).snowline_m;
+      return compare_depths(blown, at_snowline(season, snowline_m), observed_m, backend).correlation();
+    }
+    const std::vector<float> snowlines_m =
+        season.snowline_m
+            ? std::vector{static_cast<float>(*season.snowline_m), static_cast<float>(*season.snowline_m) + 10}
+            : trial_snowlines_m(winter.grids, backend);
+    return sweep_snowlines(blown, season, seen, snowlines_m, backend).best_score().mcc();
+  };
+  const FittedWind fitted =
+      report.timed(backend, "wind_fit", [&] { return fit_wind(winter, score, backend, report); });
+  if (fitted.score_range >= least_range) return fitted.winter;
+  report.note(fmt::format("the observed snow does not determine the wind, so it stays at {:.0f}°",
+                          winter.model.wind_from_deg));
+  return winter;
+}
+
+double depth_scale_of(const SnowMap& map, const SnowMapOptions& options, const Snow& snow,
+                      const Buffer<float>& heights_m, const Backend& backend) {
+  if (!options.mean_depth_m) return map.depths ? map.depths->model.best_scale() : 1;
+  const PairSums sums = sum_pairs(backend, snow.pack.depth_m.slice(0, heights_m.size()), heights_m);
+  if (sums.first == 0)
+    throw InputError(
+        fmt::format("no snow is left at a snowline of {:.0f} m, so none can be scaled to `mean_depth_m`; "
+                    "lower `snowline_m`",
+                    snow.snowline_m));
+  return *options.mean_depth_m * sums.count / sums.first;
+}
+
+/// The heights of the first grid, unknown outside the box.
+Buffer<float> heights_within(Raster heights_m, const Box& box_m, const Backend& backend) {
+  const Grid& grid = heights_m.grid;
+  for (int node = 0; node < grid.size(); ++node) {
+    if (box_m.nearest(grid.position_m(node % grid.columns, node / grid.columns)) > grid.cell_m / 2)
+      heights_m.values[node] = unknown;
+  }
+  return {backend, heights_m.values};
+}
+
+void add_snow_bands(SnowMap& map, const Winter& winter, const Snow& snow, const SeasonOptions& season,
+                    const Raster& heights_m, const Backend& backend) {
+  const SnowGrids& grids = winter.grids;
+  const auto scale = static_cast<float>(map.depth_scale);
+  const auto day = static_cast<float>(season.date ? days_after_new_year(grids.origin.lat_deg, *season.date)
+                                                  : 90 + 91 * snow.summer);
+  const std::vector<float> snowlines_m = trial_snowlines_m(grids, backend);
+  for (const auto& [name, field, factor] :
+       {std::tuple{"depth_m", snow.pack.depth_m, scale},
+        {"cover", snow.pack.cover, 1},
+        {"visible_cover", snow.pack.visible, 1},
+        {"firn", snow.pack.firn, 1},
+        {"bare_ice", snow.pack.bare_ice, 1},
+        {"winter_depth_m", winter.snow.winter.depth_m, scale},
+        {"insolation", winter.snow.exposure.insolation, 1},
+        {"height_m", grids.terrain.height_m, 1},
+        {"swe_mm", water_equivalent_mm(backend, snow.pack.depth_m, scale, day), 1},
+        {"meltout_snowline_m", melt_out_snowlines_m(winter, season, snowlines_m, backend), 1},
+        {"avalanche_deposit_m", winter.snow.deposit_m, scale}}) {
+    map.bands.push_back({name, finest_values(field, heights_m)});
+    // What outlasts every snowline comes last in the order.
+    for (float& value : map.bands.back().values)
+      value = value == infinity ? snowlines_m.back() + 10 : value * factor;
+  }
+  SnowBudget& budget = map.budget;
+  for (double* volume_m3 : {&budget.fallen_m3, &budget.held_m3, &budget.left_grid_m3, &budget.lost_in_pits_m3,
+                            &budget.lost_to_cap_m3, &budget.sublimated_m3})
+    *volume_m3 *= map.depth_scale;
 }
 
 }  // namespace
@@ -76,33 +164,55 @@ SnowMap map_snow(const Landscape& land, const SnowMapOptions& options, const Bac
   const auto observe = [&] { return read_observed(options.observed, land, grids, box_m, backend, report); };
   const Buffer<Sightings> seen =
       options.observed.empty() ? Buffer<Sightings>() : report.timed(backend, "load", observe);
-  const Winter winter = prepare_winter(grids, options.winter, backend, cache, report);
+  const Buffer<float> observed_m = read_depths(land, options, heights_m, backend, report);
+  if (options.fits_wind && seen.size() + observed_m.size() == 0)
+    throw InputError(
+        "the wind can be fitted only to an observation; give `observed` or `observed_depth`, or a bearing");
+  Winter winter = prepare_winter(grids, options.winter, backend, cache, report);
+  if (options.fits_wind) winter = with_fitted_wind(winter, options.season, seen, observed_m, backend, report);
 
   SnowMap map{.grid = heights_m.grid,
               .layout = !area.crs.empty() ? layout_for(land, area)
                         : area.bounds || area.cell_m
                             ? layout_over(land, box_m, area.cell_m.value_or(heights_m.grid.cell_m))
                             : layout_of_finest(land),
-              .budget = winter.snow.winter.budgets.front()};
+              .budget = winter.snow.winter.budgets.front(),
+              .wind_from_deg = winter.model.wind_from_deg};
   SeasonOptions season = options.season;
   if (seen.size() > 0) {
     map.observed = sweep_observed(winter, season, seen, backend, report);
     if (!season.snowline_m) season.snowline_m = map.observed->by_snowline.best_m();
   }
+  if (observed_m.size() > 0 && !season.snowline_m) {
+    const DepthSnowline fitted = report.timed(
+        backend, "snow_sweep", [&] { return fit_depth_snowline(winter, season, observed_m, backend); });
+    season.snowline_m = fitted.snowline_m;
+    if (!fitted.is_determined)
+      report.note(
+          "the observed depths show no melt, so they do not determine the snowline; any lower one fits as "
+          "well");
+  }
   const Snow snow = melt(winter, season, backend, report);
   map.snowline_m = snow.snowline_m;
   map.summer = snow.summer;
   if (map.observed) map.observed->model = score_thresholds(backend, snow.pack.cover, seen, {0.5F}).front();
-  for (const auto& [name, field] : {std::pair{"depth_m", snow.pack.depth_m},
-                                    {"cover", snow.pack.cover},
-                                    {"visible_cover", snow.pack.visible},
-                                    {"firn", snow.pack.firn},
-                                    {"bare_ice", snow.pack.bare_ice},
-                                    {"winter_depth_m", winter.snow.winter.depth_m},
-                                    {"insolation", winter.snow.exposure.insolation},
-                                    {"height_m", grids.terrain.height_m}}) {
-    map.bands.push_back({name, finest_values(field, heights_m)});
+  if (observed_m.size() > 0) {
+    const auto against = [&](const Buffer<float>& field) {
+      return sum_pairs(backend, field.slice(0, observed_m.size()), observed_m);
+    };
+    Raster above_mean_m = heights_m;  // which keeps the sums of squares small
+    for (float& height_m : above_mean_m.values) height_m -= grids.mean_height_m;
+    map.depths = {observed_m.read(), against(snow.pack.depth_m), against({backend, above_mean_m.values}),
+                  against(wind_shelter(backend, grids.terrain, model_on(grids, winter.model)))};
+    if (!(map.depths->model.correlation() >= 0.2))
+      report.note(
+          "the model does not explain the observed depths; check their CRS and the wind, and do not rely on "
+          "the map");
   }
+  map.depth_scale = depth_scale_of(
+      map, options, snow, options.mean_depth_m ? heights_within(heights_m, box_m, backend) : Buffer<float>(),
+      backend);
+  add_snow_bands(map, winter, snow, season, heights_m, backend);
   return map;
 }
 

@@ -1,7 +1,8 @@
 // A season's snow as a map.
 #pragma once
 
-#include "host/snow/snowline_fit.hpp"
+#include "host/snow/depth_fit.hpp"
+#include "host/snow/observed_depth.hpp"
 #include "host/terrain/map_writer.hpp"
 
 namespace firn {
@@ -12,6 +13,19 @@ struct SnowMapOptions {
   SnowModel winter;
   SeasonOptions season;
   std::string observed;  ///< a file of seen snow. With no snowline given, that is fitted to it
+  /// A raster of surveyed depths, or else probes. They fix the scale of depth, and the snowline if nothing
+  /// else does.
+  std::string observed_depth{};
+  std::vector<DepthProbe> probes{};
+  std::optional<double> mean_depth_m{};  ///< fixes the scale of depth
+  bool fits_wind = false;
+};
+
+struct DepthScores {
+  std::vector<float> observed_m;  ///< on the map's grid
+  PairSums model;                 ///< before its scale
+  PairSums height_alone;
+  PairSums shelter_alone;
 };
 
 struct ObservedScores {
@@ -28,6 +42,13 @@ struct SnowMap {
   double snowline_m = 0;
   float summer = 0;
   std::optional<ObservedScores> observed;
+  std::optional<DepthScores> depths;
+  double depth_scale = 1;  ///< by which the bands of depth and the budget have been multiplied
+  double wind_from_deg = 0;
+
+  [[nodiscard]] const std::vector<float>& band(const std::string& name) const {
+    return std::ranges::find(bands, name, &NamedBand::name)->values;
+  }
 };
 
 SnowMap map_snow(const Landscape& land, const SnowMapOptions& options, const Backend& backend,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cuda/core/algorithms.hpp"
+#include "host/snow/climate.hpp"
 
 namespace firn {
 
@@ -20,7 +21,8 @@ std::vector<float> trial_snowlines_m(const SnowGrids& ground, const Backend& bac
   constexpr int margin_m =
       1500;  // sunny slopes melt far above the snowline, and shaded drifts last far below
   const Census heights_m = take_census(backend, ground.terrain.height_m);
-  const int lowest_m = std::max(-500, floor_to_int(heights_m.lowest / step_m) * step_m - margin_m);
+  const int lowest_m = std::max(static_cast<int>(lowest_snowline_m),
+                                floor_to_int(heights_m.lowest / step_m) * step_m - margin_m);
   const int highest_m = std::min(9000, floor_to_int(heights_m.highest) + margin_m);
   std::vector<float> snowlines_m;
   for (int snowline_m = lowest_m; snowline_m <= highest_m; snowline_m += step_m)
@@ -32,8 +34,8 @@ Buffer<float> melt_out_snowlines_m(const Winter& winter, const SeasonOptions& se
                                    const std::vector<float>& snowlines_m, const Backend& backend) {
   std::vector<Season> seasons;
   for (const float snowline_m : snowlines_m) seasons.push_back(season_at(snowline_m, season, winter.grids));
-  return melt_out_snowlines(backend, winter.grids.terrain, winter.snow, winter.grids.cover, winter.model,
-                            season.melt, seasons);
+  return melt_out_snowlines(backend, winter.grids.terrain, winter.snow, winter.grids.cover,
+                            model_on(winter.grids, winter.model), season.melt, seasons);
 }
 
 ScoreCurve sweep_snowlines(const Winter& winter, const SeasonOptions& season, const Buffer<Sightings>& seen,

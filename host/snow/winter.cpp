@@ -12,12 +12,12 @@ namespace firn {
 namespace {
 
 /// Raise it whenever `prepare_snow` or the encoding changes, so that old entries are not used.
-constexpr int prepared_version = 4;
+constexpr int prepared_version = 5;
 
 template <class Snow>
 auto fields_of(Snow& snow) {
-  return std::array{&snow.winter.depth_m, &snow.exposure.insolation, &snow.exposure.spring_insolation,
-                    &snow.exposure.sky_view, &snow.steepness_deg};
+  return std::array{&snow.winter.depth_m,    &snow.exposure.insolation, &snow.exposure.spring_insolation,
+                    &snow.exposure.sky_view, &snow.steepness_deg,       &snow.deposit_m};
 }
 
 ArrayPacker packed_snow(const PreparedSnow& snow) {
@@ -41,11 +41,23 @@ PreparedSnow unpacked_snow(const MappedBytes& entry, const Terrain& terrain, con
 
 }  // namespace
 
+SnowModel model_on(const SnowGrids& grids, SnowModel model) {
+  model.wind_from_deg += static_cast<float>(grids.north_deg);
+  model.accumulation_at_base_m *= static_cast<float>(lowland_snowfall_share(grids.origin.lat_deg));
+  return model;
+}
+
+Winter with_model(const Winter& winter, const SnowModel& model, const Backend& backend) {
+  PreparedSnow snow =
+      lay_snow(backend, winter.grids.terrain, winter.grids.cover, model_on(winter.grids, model));
+  snow.exposure = winter.snow.exposure;
+  return {winter.grids, model, std::move(snow)};
+}
+
 Winter prepare_winter(const SnowGrids& grids, const SnowModel& model, const Backend& backend,
                       const Cache& cache, Report& report) {
   PreparedSnow prepared = report.timed(backend, "snow_prepare", [&] {
-    SnowModel in_frame = model;
-    in_frame.wind_from_deg += static_cast<float>(grids.north_deg);
+    const SnowModel in_frame = model_on(grids, model);
     const std::vector<SunSample> suns =
         melt_season_suns(grids.origin.lat_deg, grids.mean_height_m, radians(grids.north_deg));
     // Backends round differently, and a result must not depend on which of them filled the cache.
@@ -58,7 +70,7 @@ Winter prepare_winter(const SnowGrids& grids, const SnowModel& model, const Back
                                              .hex());
     if (const std::optional<MappedBytes> entry = cache.map(name, report))
       return unpacked_snow(*entry, grids.terrain, backend);
-    PreparedSnow snow = prepare_snow(backend, grids.terrain, in_frame, suns);
+    PreparedSnow snow = prepare_snow(backend, grids.terrain, grids.cover, in_frame, suns);
     if (!cache.folder().empty()) cache.store_parts(name, packed_snow(snow).parts(), report);
     return snow;
   });
@@ -88,7 +100,7 @@ double choose_snowline_m(const SeasonOptions& season, const SnowModel& model, La
         "the snowline is estimated at {:.0f} m from the latitude and the date, {}; set it with `snowline_m`",
         snowline_m, format_time({date})));
   }
-  if (snowline_m < model.accumulation_base_m) {
+  if (snowline_m < model.accumulation_base_m && model.accumulation_at_base_m == 0) {
     report.note(
         fmt::format("no snow falls below {} m, whatever the snowline; to whiten the lowlands, lower "
                     "`accumulation_base_m`",
@@ -114,8 +126,8 @@ Snow melt(const Winter& winter, const SeasonOptions& season, const Backend& back
   std::vector<float> key{reached.snowline_m, reached.summer, reached.firn_line_m, static_cast<float>(fields)};
   key.insert(key.end(), numbers.begin(), numbers.end());
   const auto apply = [&] {
-    return apply_melt(backend, winter.grids.terrain, winter.snow, winter.grids.cover, winter.model,
-                      season.melt, reached, fields);
+    return apply_melt(backend, winter.grids.terrain, winter.snow, winter.grids.cover,
+                      model_on(winter.grids, winter.model), season.melt, reached, fields);
   };
   return {snowline_m, reached.summer,
           report.timed(backend, "snow_apply", [&] { return winter.melts.get(key, 1, apply); })};

@@ -14,6 +14,12 @@ struct Winter {
   Recent<SnowPack> melts{};
 };
 
+/// As the kernels take it: with the wind in the grids' frame, and the snowfall of their latitude.
+SnowModel model_on(const SnowGrids& grids, SnowModel model);
+
+/// The same sunlight with another model's snow. It is not cached.
+Winter with_model(const Winter& winter, const SnowModel& model, const Backend& backend);
+
 /// From the cache if it is there.
 Winter prepare_winter(const SnowGrids& grids, const SnowModel& model, const Backend& backend,
                       const Cache& cache, Report& report);

@@ -10,6 +10,7 @@
 #include "host/geo/resample.hpp"
 #include "host/io/text.hpp"
 #include "host/terrain/demo.hpp"
+#include "host/terrain/vegetation.hpp"
 
 namespace firn {
 namespace {
@@ -84,6 +85,8 @@ CoverMap::CoverMap(const SiteOptions& sources, LatLon origin, int threads, const
     if (path != worldcover_service.name && path != no_cover)
       covers_.emplace_back(path, "the cover file", sources.fallback_crs);
   }
+  if (!sources.vegetation_height.empty())
+    vegetation_.emplace(sources.vegetation_height, "the vegetation height", sources.fallback_crs);
   for (const std::string& path : sources.glaciers) {
     add_glaciers(open_dataset(path, "the glacier file", GDAL_OF_RASTER | GDAL_OF_VECTOR),
                  "the glacier file " + path, sources.fallback_crs);
@@ -245,6 +248,11 @@ void CoverMap::sample(const Frame& frame, const Grid& grid, std::span<CoverShare
       }
     }
   });
+  if (!vegetation_) return;
+  if (vegetation_->bounds(frame).within(Box::of(grid)).empty())
+    report_->note(vegetation_->name() +
+                  " lies outside some of the ground, where it is not used; check its CRS");
+  map_forest(*vegetation_, frame, grid, threads_, shares);
 }
 
 }  // namespace firn

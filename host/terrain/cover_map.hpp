@@ -55,6 +55,7 @@ class CoverMap {
   Report* report_;
   std::vector<MapFile> covers_;
   std::shared_ptr<Service> worldcover_;  ///< beneath the files
+  std::optional<MapFile> vegetation_;
   std::vector<MapFile> glacier_rasters_;
   std::vector<Outlines> glacier_outlines_;
   mutable std::vector<PlacedOutlines> placed_;

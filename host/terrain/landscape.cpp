@@ -316,7 +316,8 @@ std::optional<std::string> Landscape::content_digest(const Cache& cache) const {
   for (const auto& [label, offset_m] : sources_.z_offsets_m)
     digest.add_text(fmt::format("{} {}", label, offset_m));
   std::vector<std::string> files;
-  for (const auto* names : {&sources_.dems, &sources_.covers, &sources_.glaciers}) {
+  const std::vector vegetation(sources_.vegetation_height.empty() ? 0 : 1, sources_.vegetation_height);
+  for (const auto* names : {&sources_.dems, &sources_.covers, &sources_.glaciers, &vegetation}) {
     digest.add_text(fmt::format("{}", names->size()));
     for (const std::string& name : *names) {
       std::error_code absent;

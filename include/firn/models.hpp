@@ -25,26 +25,26 @@ struct CoverModel {
 
 /// Snowfall, wind and sliding, up to the end of winter.
 struct SnowModel {
-  float accumulation_per_m = 0.0045F;  ///< metres of snow for each metre above the base
+  float accumulation_per_m = 0.00075F;  ///< metres of snow for each metre above the base
   float accumulation_base_m = 300;
   float accumulation_cap_m = 14;
 
   float wind_from_deg = 235;  ///< from true north; the kernels take it in the terrain's frame
   float shelter_reach_m = 300;
   float shelter_sector_deg = 30;
-  float shelter_gain_per_deg = 0.003F;
-  float gully_catch_gain = 2;
+  float shelter_gain_per_deg = 0.008F;
+  float gully_catch_gain = 1;
   float hollow_radius_m = 50;
   float hollow_gain = 0.6F;
   float basin_radius_m = 150;
-  float basin_gain = 0.2F;
+  float basin_gain = 0;
   float cornice_reach_m = 20;
   float cornice_gain = 0.5F;
   float wind_factor_min = 0.15F;
   float wind_factor_max = 2.5F;
   float drift_distance_m = 100;  ///< 0 scales the snowfall instead of moving it
 
-  float hold_level_m = 55;
+  float hold_level_m = 30;
   float hold_decay_per_deg = 0.03F;
   float hold_limit_deg = 54;
   float hold_min_m = 0.05F;
@@ -52,29 +52,41 @@ struct SnowModel {
   float gully_radius_m = 25;
   float gully_depth_m = 4;
   float gully_easing_deg = 10;
-  float pit_fill_m = 15;
-  float deposit_cap_m = 14;
+  float pit_fill_m = 30;
+  float deposit_cap_m = 30;
 
   float horizon_bearings = 32;
+
+  float accumulation_at_base_m = 2;  ///< at 47° of latitude; the kernels take it as it is at the site
+  float gully_fill_share = 0.11F;
+  float canopy_calm = 0.4F;
+  float canopy_loss = 0.05F;
+  float exposed_loss = 0.1F;
+  float release_share = 0.2F;
+  float release_from_deg = 40;
+  float energy_line_deg = 16;
+  float runout_per_head = 2;
+  float deposit_spread_m = 20;
 
   bool operator==(const SnowModel&) const = default;
 };
 
 /// Of each pair, the first holds in spring and the second in summer.
 struct MeltModel {
-  float spring_gradient_per_km = 0.6F;
-  float gradient_per_km = 1;
+  float spring_gradient_per_km = 0.8F;
+  float gradient_per_km = 1.3F;
   float lowland_gain = 2;
   float spring_sun_share = 1;
   float insolation_power = 1.5F;
-  float warm_air_share = 0.25F;
+  float warm_air_share = 0.15F;
   float slope_power = 3;
   float glacier_cooling = 0.1F;
   float ice_free_scour = 0.4F;
   float spring_wall_deg = 66;
-  float wall_deg = 45;
-  float full_cover_depth_m = 0.3F;
+  float wall_deg = 55;
+  float full_cover_depth_m = 0.1F;
   float unevenness = 0.08F;  ///< of depth within a cell
+  float canopy_shade = 0;
 };
 
 struct AirModel {

@@ -64,6 +64,8 @@ struct SiteOptions {
   BelowSeaLevel below_sea_level = BelowSeaLevel::automatic;
   /// Added to the heights of the DEM with that file name, to bring it into the others' vertical datum.
   std::map<std::string, double> z_offsets_m;
+  /// A raster of the vegetation's height in metres. Where it has values, it alone says where the forest is.
+  std::string vegetation_height;
 };
 
 /// The ground that rays can hit.

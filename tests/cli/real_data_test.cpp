@@ -7,7 +7,9 @@ TEST_F(RealData, CastsMatchTheMarcher) { EXPECT_TRUE(bench::cast_accuracy(trial(
 
 TEST_F(RealData, SnowIsConservedBoundedAndRoutedAsBySorting) { EXPECT_TRUE(bench::snow_accuracy(trial())); }
 
-TEST_F(RealData, SnowLiesWhereSatellitesSawIt) { EXPECT_TRUE(bench::observed_dates(trial())); }
+TEST_F(RealData, SnowLiesWhereSurveysAndSatellitesSawIt) {
+  EXPECT_TRUE(bench::observed_snow_scores(trial()));
+}
 
 TEST_F(RealData, SummerSnowKeepsToGlaciersAndGullies) { EXPECT_TRUE(bench::observed_forms(trial())); }
 

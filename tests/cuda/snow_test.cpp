@@ -26,6 +26,10 @@ Buffer<float> drifted_m(const Backend& backend, const Terrain& terrain, const Sn
   return snowfall(backend, terrain, catches, model);
 }
 
+Buffer<CoverShares> covered(const Backend& backend, const Terrain& terrain, CoverShares cover = {}) {
+  return {backend, std::vector(terrain.height_m.size(), cover)};
+}
+
 Raster rough_ground_with_a_hole() {
   return shaped(60, 10, [](Vec2 at) {
     return length(at - Vec2{100, 50}) < 40
@@ -37,7 +41,8 @@ Raster rough_ground_with_a_hole() {
 TEST_P(Snow, WindMovesSnowAndMakesNone) {
   const Raster rough = rough_ground_with_a_hole();
   double snowed_m = 0;
-  for (const float height_m : rough.values) snowed_m += is_known(height_m) ? 0.0045 * (height_m - 300) : 0;
+  for (const float height_m : rough.values)
+    snowed_m += is_known(height_m) ? 2 + 0.00075 * (height_m - 300) : 0;
   const std::vector<float> depth_m = drifted_m(backend, make_terrain(backend, {rough}), {}).read();
   EXPECT_NEAR(std::accumulate(depth_m.begin(), depth_m.end(), 0.0) / snowed_m, 1, 1e-5);
   EXPECT_GT(std::ranges::max(depth_m), 1.5 * snowed_m / static_cast<double>(depth_m.size()));
@@ -47,7 +52,10 @@ TEST_P(Snow, ACorniceGrowsOnlyJustToLeeOfACrest) {
   const Terrain ridge =
       make_terrain(backend, {shaped(60, 5, [](Vec2 at) { return 2500 - (at.x > 0 ? 0.7F : -0.2F) * at.x; })});
   const auto depth_m = [&](float gain, float x_m) {
-    return ridge.read(drifted_m(backend, ridge, {.wind_from_deg = 270, .cornice_gain = gain}), 0)
+    return ridge
+        .read(
+            drifted_m(backend, ridge, {.wind_from_deg = 270, .cornice_gain = gain, .drift_distance_m = 100}),
+            0)
         .sample({x_m, 0});
   };
   EXPECT_GT(depth_m(0.5F, 15) / depth_m(0, 15), 1.3);
@@ -89,23 +97,69 @@ TEST_P(Snow, SlopesHoldWhatTheLawSaysAndGulliesMore) {
 }
 
 TEST_P(Snow, TheBudgetClosesOnRoughGroundWithHoles) {
-  const Raster rough = rough_ground_with_a_hole();
-  const RoutedSnow snow =
-      prepare_snow(backend, make_terrain(backend, {rough}), {}, melt_season_suns(47, 2000, 0)).winter;
-  const std::vector<float> depth_m = snow.depth_m.read();
-  const SnowBudget& budget = snow.budgets.front();
-  EXPECT_LT(budget.relative_error(), 1e-5);
-  EXPECT_NEAR(100 * std::accumulate(depth_m.begin(), depth_m.end(), 0.0) / budget.held_m3, 1, 1e-5);
-  EXPECT_GT(std::min({budget.left_grid_m3, budget.lost_in_pits_m3, budget.lost_to_cap_m3}), 0);
-  EXPECT_GE(std::ranges::min(depth_m), 0);
-  EXPECT_LE(std::ranges::max(depth_m), 15);
+  const Terrain rough = make_terrain(backend, {rough_ground_with_a_hole()});
+  const auto budget_of = [&](const SnowModel& model) {
+    const RoutedSnow snow = lay_snow(backend, rough, covered(backend, rough, {.tree = 0.2F}), model).winter;
+    const std::vector<float> depth_m = snow.depth_m.read();
+    const SnowBudget budget = snow.budgets.front();
+    EXPECT_LT(budget.relative_error(), 1e-5);
+    EXPECT_NEAR(100 * std::accumulate(depth_m.begin(), depth_m.end(), 0.0) / budget.held_m3, 1, 1e-5);
+    EXPECT_GE(std::ranges::min(depth_m), 0);
+    EXPECT_LE(std::ranges::max(depth_m), model.pit_fill_m);
+    return budget;
+  };
+  const SnowBudget first = budget_of(first_snow_model());
+  EXPECT_GT(std::min({first.left_grid_m3, first.lost_in_pits_m3, first.lost_to_cap_m3}), 0);
+  EXPECT_EQ(first.sublimated_m3, 0);
+  const SnowBudget now = budget_of({});
+  EXPECT_GT(std::min(now.left_grid_m3, now.sublimated_m3), 0);
+}
+
+TEST_P(Snow, AnAvalancheStopsWhereItsEnergyLineMeetsTheGround) {
+  // A slope of 55° and 100 m, above one of 5°. Snow from its top could go 100 / (tan 22° − tan 5°) m, less
+  // the slope's own run.
+  constexpr float run_m = 70;
+  const Terrain ground =
+      make_terrain(backend, {shaped(160, 5, [](Vec2 at) {
+                     return 2000 - 0.0875F * at.x + saturate(-at.x / run_m) * (100 - 0.0875F * run_m);
+                   })});
+  const auto slid = [&](const SnowModel& model, CoverShares cover) {
+    return run_avalanches(backend, ground, uniform(backend, ground, 1), covered(backend, ground, cover),
+                          model);
+  };
+  const Avalanches far = slid(
+      {.release_from_deg = 35, .energy_line_deg = 22, .runout_per_head = 100, .deposit_spread_m = 1}, {});
+  const Raster deposit_m = ground.read(far.deposit_m, 0);
+  const float reach_m = (100 - run_m * 0.404F) / (0.404F - 0.0875F);
+  float farthest_m = 0;
+  float deposited_m2 = 0;
+  for (int step = -30; step < 100; ++step) {
+    const float own_m = deposit_m.sample({5.0F * static_cast<float>(step), 0});
+    deposited_m2 += 5 * own_m;
+    if (own_m > 0.01F) farthest_m = 5.0F * static_cast<float>(step);
+  }
+  EXPECT_LT(farthest_m, reach_m);
+  EXPECT_GT(farthest_m, reach_m / 4) << "the snow's mean energy is less than half that from the top";
+  EXPECT_NEAR(deposited_m2, 0.2F * run_m, 1.1);
+  EXPECT_NEAR(ground.read(far.depth_m, 0).sample({-50, 0}), 0.8F, 0.01);
+  EXPECT_EQ(std::ranges::max(slid({}, {.tree = 1}).deposit_m.read()), 0) << "a forest holds its snow";
+}
+
+TEST_P(Snow, CrestsAndCanopiesGiveSnowBackToTheAir) {
+  const Buffer<CoverShares> cover(backend, {{}, {}, {}, {.tree = 1}});
+  const std::vector<float> kept_m =
+      sublimate(backend, {backend, std::vector(4, 2.0F)}, {backend, {15.0F, 0.0F, -15.0F, -15.0F}}, cover,
+                {.canopy_loss = 0.3F, .exposed_loss = 0.2F})
+          .kept_m.read();
+  for (auto kept = kept_m.begin(); const double expected_m : {2.0, 1.8, 1.6, 1.4})
+    EXPECT_NEAR(*kept++, expected_m, 1e-5);
 }
 
 TEST_P(Snow, AFunnelFillsItsPitAndItsEdgesOnlyExport) {
   const Terrain funnel =
       make_terrain(backend, {shaped(10, 10, [](Vec2 at) { return 2000 + 3 * length(at); })});
-  const RoutedSnow snow =
-      route_snow(backend, funnel, uniform(backend, funnel, 1), uniform(backend, funnel, 0), {});
+  const RoutedSnow snow = route_snow(backend, funnel, uniform(backend, funnel, 1),
+                                     uniform(backend, funnel, 0), first_snow_model());
   EXPECT_FLOAT_EQ(at_centre(funnel, snow.depth_m), 15);
   EXPECT_NEAR(snow.budgets[0].left_grid_m3, 100 * (21 * 21 - 19 * 19), 0.01);
   EXPECT_NEAR(snow.budgets[0].lost_in_pits_m3, 100 * (19 * 19 - 15), 0.1);
@@ -114,16 +168,18 @@ TEST_P(Snow, AFunnelFillsItsPitAndItsEdgesOnlyExport) {
 TEST_P(Snow, LevelOpenGroundMeltsOutAtTheSnowline) {
   const auto depth_m = [&](float height_m, CoverShares cover, float summer = 1) {
     const Terrain plain = make_terrain(backend, {shaped(20, 20, [&](Vec2) { return height_m; })});
-    const SnowPack pack = apply_melt(
-        backend, plain, prepare_snow(backend, plain, {}, melt_season_suns(47, 2000, 0)),
-        {backend, std::vector(plain.height_m.size(), cover)}, {}, {}, {2000, summer}, PackFields::all);
+    const Buffer<CoverShares> ground = covered(backend, plain, cover);
+    const SnowPack pack =
+        apply_melt(backend, plain, prepare_snow(backend, plain, ground, {}, melt_season_suns(47, 2000, 0)),
+                   ground, {}, {}, {2000, summer}, PackFields::all);
     return std::array{at_centre(plain, pack.depth_m), at_centre(plain, pack.firn),
                       at_centre(plain, pack.bare_ice), at_centre(plain, pack.visible)};
   };
   EXPECT_NEAR(depth_m(2000, {})[0], 0, 0.02);
-  EXPECT_NEAR(depth_m(2200, {})[0], 0.0045 * (1900 - 1700 * 0.8), 0.02);
+  EXPECT_NEAR(depth_m(2200, {})[0], 0.95 * (3.425 - 3.275 * (1 - 0.2 * MeltModel().gradient_per_km)), 0.02);
   EXPECT_NEAR(depth_m(2000, {}, 0)[0], 0, 0.02);
-  EXPECT_NEAR(depth_m(2200, {}, 0)[0], 0.0045 * (1900 - 1700 * 0.88), 0.02);
+  EXPECT_NEAR(depth_m(2200, {}, 0)[0],
+              0.95 * (3.425 - 3.275 * (1 - 0.2 * MeltModel().spring_gradient_per_km)), 0.02);
   EXPECT_EQ(depth_m(2200, {.ice = 1})[1], 1) << "firn";
   EXPECT_EQ(depth_m(1800, {.ice = 1})[2], 1) << "bare ice";
   EXPECT_EQ(depth_m(2200, {.tree = 1})[3], 0) << "canopy hides snow";

@@ -1,0 +1,101 @@
+#include "host/reports/depth_page.hpp"
+
+#include <fmt/format.h>
+
+#include "host/io/statistics.hpp"
+#include "host/io/text.hpp"
+#include "host/reports/plot.hpp"
+
+namespace firn {
+namespace {
+
+constexpr const char* modelled_colour = "#d9480f";
+constexpr const char* observed_colour = "#1864ab";
+
+/// The mean depths in bins of `step`, where `along` is known.
+std::string binned_plot(const SnowMap& map, const std::vector<float>& along, float step,
+                        const std::string& label) {
+  std::map<int, Vec3> bins;  // modelled, observed, and their count
+  const std::vector<float>& modelled_m = map.band("depth_m");
+  for (std::size_t node = 0; node < along.size(); ++node) {
+    if (!is_known(map.depths->observed_m[node] + along[node])) continue;
+    Vec3& bin = bins[floor_to_int(along[node] / step + 0.5F)];
+    bin = bin + Vec3{modelled_m[node], map.depths->observed_m[node], 1};
+  }
+  std::vector<Series> lines{{"Modelled", modelled_colour}, {"Observed", observed_colour}};
+  for (const auto& [bin, sums] : bins) {
+    lines[0].points.push_back({static_cast<float>(bin) * step, sums.x / sums.z});
+    lines[1].points.push_back({static_cast<float>(bin) * step, sums.y / sums.z});
+  }
+  return plot_svg(lines, label, "Mean depth, m");
+}
+
+std::string scatter_plot(const SnowMap& map) {
+  constexpr double most_points = 3000;
+  const int stride = static_cast<int>(std::ceil(map.depths->model.count / most_points));
+  const std::vector<float>& modelled_m = map.band("depth_m");
+  Series cells{.name = "Cells", .colour = observed_colour, .scattered = true};
+  float deepest_m = 0;
+  for (int node = 0, count = 0; const float observed_m : map.depths->observed_m) {
+    if (is_known(observed_m) && count++ % stride == 0) {
+      cells.points.push_back({observed_m, modelled_m[node]});
+      deepest_m = std::max({deepest_m, observed_m, modelled_m[node]});
+    }
+    ++node;
+  }
+  return plot_svg({cells, {"Equal", modelled_colour, true, {{0, 0}, {deepest_m, deepest_m}}}},
+                  "Observed depth, m", "Modelled depth, m");
+}
+
+/// The true bearing that each node faces, from −22.5°; unknown on level ground.
+std::vector<float> aspects_deg(const SnowMap& map, double north_deg) {
+  constexpr float least_slope = 0.05F;
+  const std::vector<float>& height_m = map.band("height_m");
+  const int columns = map.grid.columns;
+  std::vector<float> aspect_deg(height_m.size(), unknown);
+  for (int node = columns; node + columns < map.grid.size(); ++node) {
+    const Vec2 fall_m{height_m[node - 1] - height_m[node + 1],
+                      height_m[node - columns] - height_m[node + columns]};
+    if ((node + 1) % columns > 1 && length(fall_m) > 2 * least_slope * map.grid.cell_m)
+      aspect_deg[node] = static_cast<float>(
+          std::fmod(degrees(std::atan2(fall_m.x, fall_m.y)) - north_deg + 742.5, 360) - 22.5);
+  }
+  return aspect_deg;
+}
+
+}  // namespace
+
+Json describe_depths(const SnowMap& map) {
+  const PairSums& sums = map.depths->model;
+  return {{"r", rounded(sums.correlation(), 4)},
+          {"rmse_m", rounded(sums.rms_error(map.depth_scale), 4)},
+          {"bias_m", rounded(sums.bias(map.depth_scale), 4)},
+          {"observed_cells", std::llround(sums.count)},
+          {"observed_mean_m", rounded(sums.second / sums.count, 4)},
+          {"unscaled_mean_m", rounded(sums.first / sums.count, 4)},
+          {"r_height_alone", rounded(map.depths->height_alone.correlation(), 4)},
+          {"r_shelter_alone", rounded(map.depths->shelter_alone.correlation(), 4)}};
+}
+
+std::string depths_html(const SnowMap& map, double north_deg, const std::vector<std::string>& credits) {
+  const PairSums& sums = map.depths->model;
+  const std::vector<float>& height_m = map.band("height_m");
+  const float height_step_m = std::max(1.0F, (quantile(height_m, 1) - quantile(height_m, 0)) / 15);
+  return fmt::format(R"(<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>Snow depth against the survey</title>
+<style>body {{ max-width: 44rem; margin: 1.5rem auto; padding: 0 1rem; font: 15px/1.4 system-ui, sans-serif }}</style>
+<h1>Snow depth against the survey</h1>
+<p>Over {:.0f} cells, r is {:.2f}, the RMSE {:.2f} m and the bias {:+.2f} m. Height alone has an r of {:.2f}, and shelter alone {:.2f}.
+The snowline is at {:.0f} m, the wind is from {:.0f}°, and the model's depths are multiplied by {:.2f}.</p>
+{}{}{}<footer><p>firn {}. {}</p></footer></html>
+)",
+                     sums.count, sums.correlation(), sums.rms_error(map.depth_scale),
+                     sums.bias(map.depth_scale), map.depths->height_alone.correlation(),
+                     map.depths->shelter_alone.correlation(), map.snowline_m, map.wind_from_deg,
+                     map.depth_scale, scatter_plot(map),
+                     binned_plot(map, height_m, height_step_m, "Height, m"),
+                     binned_plot(map, aspects_deg(map, north_deg), 45, "Aspect, degrees from north"),
+                     FIRN_VERSION, html_text(joined(credits, "; ")));
+}
+
+}  // namespace firn

@@ -1,0 +1,21 @@
+// Surveyed depths of snow, on the model's first grid.
+#pragma once
+
+#include "host/snow/snow_grids.hpp"
+
+namespace firn {
+
+struct DepthProbe {
+  Vec2 position_m;
+  float depth_m;
+};
+
+/// The mean of the probes in each cell of the known ground inside `box_m`; unknown in every other cell.
+Raster depths_of_probes(const std::vector<DepthProbe>& probes, const Raster& heights_m, const Box& box_m,
+                        Report& report);
+
+/// Likewise from a raster in metres, whose mean is taken over each cell.
+Raster depths_of_raster(const std::string& path, const Landscape& land, const Raster& heights_m,
+                        const Box& box_m, int threads);
+
+}  // namespace firn
