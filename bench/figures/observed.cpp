@@ -66,8 +66,8 @@ Changes choose_settings(const std::function<const Scores&(const Changes&)>& scor
       {"melt.warm_air_share", {0.25, 0.15, 0.35}},
       {"melt.slope_power", {3, 2, 4}},
       {"melt.glacier_cooling", {0.1, 0.05, 0.2}},
-      {"melt.wall_deg", {45, 55}},
-      {"melt.spring_wall_deg", {66, 54}}};
+      {"melt.wall_deg", {45, 48}},
+      {"melt.spring_wall_deg", {66, 60}}};
   Changes chosen;
   for (const auto& [key, values] : choices) chosen[key] = fmt::format("{}", values.front());
   for (int round = 0; round < 2; ++round) {

@@ -37,7 +37,8 @@ FIRN_KERNEL Snowbed snowbed_at(const Thaw& thaw, Items cells) {
           load_lanes<Real>(thaw.winter_m, cells.first),
           sunshine_of(model, load_lanes<Real>(thaw.spring_insolation, cells.first)),
           sunshine_of(model, load_lanes<Real>(thaw.insolation, cells.first)),
-          exp_of(-model.slope_power * log_of(level_share)) * (1 - model.glacier_cooling * cover.ice) * (1 - model.canopy_shade * cover.tree),
+          exp_of(-model.slope_power * log_of(level_share)) * (1 - model.glacier_cooling * cover.ice) *
+              (1 - model.canopy_shade * cover.tree),
           steepness_deg,
           cover};
 }
@@ -59,8 +60,9 @@ FIRN_KERNEL Real2 balance_m(const Thaw& thaw, const Snowbed& bed, const LaneSeas
   const Real grip =
       smoothstep(shedding_spread_deg, -shedding_spread_deg,
                  bed.steepness_deg - mix(Real(model.spring_wall_deg), Real(model.wall_deg), season.summer));
-  return {bed.winter_m * kept * grip,
-          accumulation_m(thaw.snow, season.snowline_m) * (1 - thaw.snow.exposed_loss / 2) * warmth * sunshine * bed.exposure};
+  return {bed.winter_m * kept * grip, accumulation_m(thaw.snow, season.snowline_m) *
+                                          (1 - thaw.snow.exposed_loss / 2) * warmth * sunshine *
+                                          bed.exposure};
 }
 
 FIRN_KERNEL Real depth_left_m(const Snowbed& bed, Real2 balance) {

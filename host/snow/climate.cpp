@@ -83,7 +83,7 @@ double lowland_snowfall_share(double lat_deg) {
 
 double days_after_new_year(double lat_deg, std::chrono::year_month_day date) {
   // Snow that is left from July to September is as dense as at the end of June.
-  return std::min(181.0, 30.44 * (std::fmod(month_of(lat_deg, date) + 2.5, 12) - 3));
+  return std::min(181.0, 30.2 * (std::fmod(month_of(lat_deg, date) + 2.5, 12) - 3) - 1);
 }
 
 double treeline_by_latitude_m(double lat_deg) {

@@ -83,7 +83,7 @@ struct MeltModel {
   float glacier_cooling = 0.1F;
   float ice_free_scour = 0.4F;
   float spring_wall_deg = 66;
-  float wall_deg = 55;
+  float wall_deg = 48;
   float full_cover_depth_m = 0.1F;
   float unevenness = 0.08F;  ///< of depth within a cell
   float canopy_shade = 0;

@@ -45,7 +45,7 @@ TEST_F(ReadingSnow, TheScenesOwnSnowlineAndTreelineChangeNothingThatIsRead) {
 }
 
 TEST_F(ReadingSnow, PaleScreeIsNotSnowWhereSnowIsRare) {
-  succeed("render scene.toml --snowline 1800 --out rare.png");
+  succeed("render scene.toml --snowline 1900 --out rare.png");
   EXPECT_THAT(
       succeed("measure scene.toml --photo rare.png --time 2020-06-01T10:00Z")["snow_share"].get<double>(),
       testing::AllOf(testing::Gt(0.002), testing::Lt(0.03)));

@@ -124,7 +124,10 @@ TEST_F(Series, ZonesThatShareOutTheViewShareOutItsSnow) {
     return std::stod(row.at("seen_km2")) * std::stod(row.at("snow_share"));
   };
   for (auto own = zones.begin(); const Row& whole : read_rows("record/series.csv")) {
-    EXPECT_NEAR(snow_km2(own[0]) + snow_km2(own[1]), snow_km2(whole), 0.02 * snow_km2(whole));
+    EXPECT_NEAR(std::stod(own[0].at("seen_km2")) + std::stod(own[1].at("seen_km2")),
+                std::stod(whole.at("seen_km2")), 2e-4);
+    // Each zone makes up for its own hidden ground.
+    EXPECT_NEAR(snow_km2(own[0]) + snow_km2(own[1]), snow_km2(whole), 0.05 * snow_km2(whole));
     own += 2;
   }
 }

@@ -142,7 +142,7 @@ TEST_P(Snow, AnAvalancheStopsWhereItsEnergyLineMeetsTheGround) {
   EXPECT_GT(farthest_m, reach_m / 4) << "the snow's mean energy is less than half that from the top";
   EXPECT_NEAR(deposited_m2, 0.2F * run_m, 1.1);
   EXPECT_NEAR(ground.read(far.depth_m, 0).sample({-50, 0}), 0.8F, 0.01);
-  EXPECT_EQ(std::ranges::max(slid({}, {.tree = 1}).deposit_m.read()), 0) << "a forest holds its snow";
+  EXPECT_LT(std::ranges::max(slid({}, {.tree = 1}).deposit_m.read()), 1e-9) << "a forest holds its snow";
 }
 
 TEST_P(Snow, CrestsAndCanopiesGiveSnowBackToTheAir) {
