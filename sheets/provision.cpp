@@ -13,7 +13,7 @@ namespace {
 
 bool is_estimating(const Resources& resources) { return resources.downloads.tally().estimating; }
 
-void read_ground(const Landscape& land, const std::vector<Grid>& grids) {
+void fetch_ground(const Landscape& land, const std::vector<Grid>& grids) {
   for (const Grid& grid : grids) {
     std::ignore = land.heights_m(grid);
     std::ignore = land.mapped_cover(grid);
@@ -41,7 +41,7 @@ void provision_fit(const Settings& settings, const Resources& resources) {
   const Scene scene = placed_scene(settings.scene(), photo.exif, resources.report);
   const Landscape land = open_landscape(scene, resources);
   const Vec2 tag_m = scene.view.at ? locate(*scene.view.at, land, "the camera") : Vec2{};
-  read_ground(land, plan_snow_grids(land));
+  fetch_ground(land, plan_snow_grids(land));
   if (is_estimating(resources)) {
     rings_all_round(land, {tag_m.x, tag_m.y, 0}, 0.04, scene.reach, resources.backend, resources.report);
     return;
@@ -87,9 +87,9 @@ void provision_scene(const Settings& settings, const Resources& resources) {
   }
   Scene scene = settings.scene();
   const Landscape land = open_landscape(scene, resources);
-  read_ground(land, map_grids(land, scene.map.area));
+  fetch_ground(land, map_grids(land, scene.map.area));
   if (scene.map.area.bounds && !scene.view.at) return;
-  read_ground(land, plan_snow_grids(land));
+  fetch_ground(land, plan_snow_grids(land));
   if (scene.view.at) {
     read_view(scene, land, resources);
     return;
@@ -107,7 +107,7 @@ void provision_sheet(const SheetPlan& plan, const Resources& resources) {
   for (const Cell& cell : plan.cells) sites[site_settings(cell.settings).toml()].push_back(&cell);
   for (const auto& [site, cells] : sites) {
     const Landscape land = open_landscape(site_settings(cells.front()->settings).scene(), resources);
-    read_ground(land, plan_snow_grids(land));
+    fetch_ground(land, plan_snow_grids(land));
     std::set<std::pair<double, std::string>> views;
     for (const Cell* cell : cells) {
       const Settings view = cell->settings.only([](const Option& option) {

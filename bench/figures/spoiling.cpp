@@ -62,7 +62,7 @@ std::vector<float> add_clouds(Image& image, int seed) {
     const float opacity =
         opacities.emplace_back(smoothstep(0.45F, 0.8F, billow) * smoothstep(0.48F, 0.35F, at.y));
     for (std::uint8_t* code : {&pixel.red, &pixel.green, &pixel.blue})
-      *code = static_cast<std::uint8_t>(mix(static_cast<float>(*code), level, opacity) + 0.5F);
+      *code = static_cast<std::uint8_t>(std::lround(mix(static_cast<float>(*code), level, opacity)));
   }
   return opacities;
 }

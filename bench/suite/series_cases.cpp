@@ -109,6 +109,16 @@ void add_frame_image_cases(const Shared& p, const SharedSeries& state, std::vect
                    {count * count, "landmarks"}});
 }
 
+PixelRecord made_record(int x, int y, int frame, float chance, bool is_snowy) {
+  const bool is_bright = is_snowy || blotches(x, y, 7, 1) > 0.5F || chance < 0.1F;
+  const SurfaceClass kind = chance > 0.97F                        ? SurfaceClass::not_judged
+                            : blotches(x, y, 9, frame + 2) > 0.5F ? SurfaceClass::cloud
+                            : is_bright                           ? SurfaceClass::snow
+                            : x % 3 == 0                          ? SurfaceClass::forest
+                                                                  : SurfaceClass::bare;
+  return PixelRecord::of(kind, (is_bright ? 6.0F : -6.0F) * chance, chance - (is_bright ? 0.5F : 2.5F));
+}
+
 /// Snow comes down the picture, over blotches of bright rock and under blotches of cloud.
 LookLesson made_lesson(Size size, const Backend& backend) {
   constexpr int bands = 8;
@@ -129,15 +139,7 @@ LookLesson made_lesson(Size size, const Backend& backend) {
       band_snow.push_back(saturate(static_cast<float>(band + 1) - snowline_m / look_band_m));
     for (int pixel = 0; pixel < size.width * size.height; ++pixel) {
       const auto [y, x] = std::div(pixel, size.width);
-      const float chance = random_unit(pixel, frame, 5);
-      const bool is_bright = height_m[pixel] > snowline_m || blotches(x, y, 7, 1) > 0.5F || chance < 0.1F;
-      const SurfaceClass kind = chance > 0.97F                        ? SurfaceClass::not_judged
-                                : blotches(x, y, 9, frame + 2) > 0.5F ? SurfaceClass::cloud
-                                : is_bright                           ? SurfaceClass::snow
-                                : x % 3 == 0                          ? SurfaceClass::forest
-                                                                      : SurfaceClass::bare;
-      records.push_back(
-          PixelRecord::of(kind, (is_bright ? 6.0F : -6.0F) * chance, chance - (is_bright ? 0.5F : 2.5F)));
+      records.push_back(made_record(x, y, frame, random_unit(pixel, frame, 5), height_m[pixel] > snowline_m));
       if (x % block_px == 0 && y % block_px == 0)
         textures.push_back(y == 0 ? 0 : static_cast<std::uint8_t>(90 + 80 * blotches(x, y, 20, frame + 40)));
     }

@@ -62,7 +62,7 @@ struct SunshineAdder {
     const Vec2 gradient = gradients[node];
     const float tangent = larger(larger(0.0F, dot(gradient, bearing)), tangents[node]);
     const SunsOverHorizon& suns =
-        table[first_bin + static_cast<int>(quick_atan(tangent) * sun_bins_per_rad + 0.5F)];
+        table[first_bin + floor_to_int(quick_atan(tangent) * sun_bins_per_rad + 0.5F)];
     const float place = pressure_places[node];
     // The parabola through the three beams.
     const Vec3 beam = suns.low_beam * (place * (place - 1) / 2) + suns.middle_beam * (1 - square(place)) +

@@ -71,6 +71,17 @@ FIRN_KERNEL void apply_priors(const SurveyedOf<Real, Real3>& pixel, float mapped
   of[as_other] = of[as_other] * (0.01F + 0.1F * (1 - smoothstep(300, 2000, pixel.distance_m)) * off_ice);
 }
 
+// The DEM's light; the shadow of a cloud or a crag; and sun that the DEM misses.
+inline constexpr int light_kinds = 3;
+
+FIRN_KERNEL Real direct_in(int kind, Real given, bool sun_is_known) {
+  return kind == 0 ? given : kind == 1 ? Real(0.0F) : sun_is_known ? 0.6F + 0.3F * given : Real(0.5F);
+}
+
+FIRN_KERNEL float chance_of_light(int kind, bool sun_is_known) {
+  return kind == 2 ? 0.35F : sun_is_known ? (kind == 0 ? 0.63F : 0.02F) : (kind == 0 ? 0.45F : 0.2F);
+}
+
 FIRN_KERNEL void run_lanes(const ClassWeigher& job, Items items) {
   const PhotoLight& light = job.light;
   const auto pixel = load_lanes<SurveyedOf<Real, Real3>>(job.surveyed, items.first);
@@ -97,16 +108,10 @@ FIRN_KERNEL void run_lanes(const ClassWeigher& job, Items items) {
     const Real3 hue_error = opponents_of(Real3{1 / slope.x, 1 / slope.y, 1 / slope.z}) * 0.8F;
     Real dimmer = 0;
     Real brighter = 0;
-    // The DEM's light; the shadow of a cloud or a crag; and sun that the DEM misses.
-    for (int kind = 0; kind < 3; ++kind) {
-      const Real given = light.sun_is_known ? pixel.direct : Real(1.0F);
-      const Real direct = kind == 0            ? given
-                          : kind == 1          ? Real(0.0F)
-                          : light.sun_is_known ? 0.6F + 0.3F * given
-                                               : Real(0.5F);
-      const float chance = kind == 2            ? 0.35F
-                           : light.sun_is_known ? (kind == 0 ? 0.63F : 0.02F)
-                                                : (kind == 0 ? 0.45F : 0.2F);
+    const Real given = light.sun_is_known ? pixel.direct : Real(1.0F);
+    for (int kind = 0; kind < light_kinds; ++kind) {
+      const Real direct = direct_in(kind, given, light.sun_is_known);
+      const float chance = chance_of_light(kind, light.sun_is_known);
       const Real3 snow =
           mix(Real3(light.shaded_snow), Real3(light.snow), direct) * haze.transmittance / error;
       // The DEM's error of incidence matters most where the sun grazes.
@@ -134,13 +139,12 @@ FIRN_KERNEL void run_lanes(const ClassWeigher& job, Items items) {
     weights.of[as_forest] = weights.of[as_forest] + 0.5F * hazier;
     apply_priors(pixel, job.mapped_trust, weights);
     // Where snow would hardly change an even stretch of haze, the photo cannot tell.
-    const Real contrast = haze.transmittance.y * mix(Real(light.shaded_snow.y), Real(light.snow.y),
-                                                     light.sun_is_known ? pixel.direct : Real(1.0F));
+    const Real contrast = haze.transmittance.y * mix(Real(light.shaded_snow.y), Real(light.snow.y), given);
     weights.of[as_other] =
         weights.of[as_other] + pick(even > 0.5F && contrast < 0.3F * haze.airlight.y, Real(1e4F), Real(0.0F));
     weights.of[as_snow] = weights.of[as_snow] *
                           (1 - 0.97F * even * smoothstep(1.8F, 0.8F, contrast / (haze.airlight.y + 1e-4F)) *
-                                   smoothstep(0.8F, 0.5F, light.sun_is_known ? pixel.direct : Real(1.0F)));
+                                   smoothstep(0.8F, 0.5F, given));
     weights.airlight = haze.airlight.y;
     weights.lit_snow = haze.transmittance.y * light.snow.y;
   }

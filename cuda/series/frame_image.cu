@@ -57,9 +57,10 @@ struct LatticeTurner {
 struct SplineWeights {
   float of[4];
 
-  FIRN_KERNEL explicit SplineWeights(float share)
-      : of{-0.5F * share * square(1 - share), 1 + share * share * (1.5F * share - 2.5F),
-           share * (0.5F + share * (2 - 1.5F * share)), -0.5F * share * share * (1 - share)} {}
+  FIRN_KERNEL static SplineWeights at(float share) {
+    return {{-0.5F * share * square(1 - share), 1 + share * share * (1.5F * share - 2.5F),
+             share * (0.5F + share * (2 - 1.5F * share)), -0.5F * share * share * (1 - share)}};
+  }
 };
 
 struct FrameTurner {
@@ -93,8 +94,8 @@ struct FrameTurner {
     }
     const int x = floor_to_int(node.x);
     const int y = floor_to_int(node.y);
-    const SplineWeights across(node.x - floorf(node.x));
-    const SplineWeights down(node.y - floorf(node.y));
+    const SplineWeights across = SplineWeights::at(node.x - floorf(node.x));
+    const SplineWeights down = SplineWeights::at(node.y - floorf(node.y));
     Rgb sum;
     Rgb darkest = grey(infinity);
     FIRN_UNROLL

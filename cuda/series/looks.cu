@@ -186,7 +186,7 @@ struct FrameReviser {
     const bool is_doubtful = log_odds > 0 && look.is_seldom_snowy && veil.of[is_plain] > 0.5F;
     if (veil.of[has_lost_texture] > 0.4F || is_fleeting || is_doubtful) return {SurfaceClass::cloud};
     const auto chance = [against = expf(-log_odds)](float factor) {
-      return static_cast<std::uint8_t>(255 * factor / (factor + against) + 0.5F);
+      return static_cast<std::uint8_t>(floor_to_int(255 * factor / (factor + against) + 0.5F));
     };
     // Dark ground on which snow shows in other frames is open, and no forest.
     const bool is_open = record.kind() == SurfaceClass::snow ||

@@ -135,7 +135,10 @@ void paint(const DrapedPart& part, const DrapeOptions& options, std::span<Rgba> 
       texels[texel].alpha =
           static_cast<std::uint8_t>(std::lround(std::min(255.0F, valid[texel]) * options.opacity));
   }
-  if (is_picture) return paint_picture(part, options, texels);
+  if (is_picture) {
+    paint_picture(part, options, texels);
+    return;
+  }
   drape.has_classes = band.GetColorTable() != nullptr;
   std::vector<float> values = part.read(band, drape.has_classes ? GRIORA_NearestNeighbour : GRIORA_Average);
   decode_values(band, values);

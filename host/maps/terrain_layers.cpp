@@ -115,30 +115,38 @@ struct TileLayers {
     };
     switch (layer) {
       case Layer::slope:
-        return give(read({}, {Kind::slope_deg}));
+        give(read({}, {Kind::slope_deg}));
+        break;
       case Layer::aspect:
-        return give(read({}, {.kind = Kind::aspect_deg, .north = true_north()}));
+        give(read({}, {.kind = Kind::aspect_deg, .north = true_north()}));
+        break;
       case Layer::hillshade:
-        return give(read({}, {Kind::hillshade, sky.lamp}));
+        give(read({}, {Kind::hillshade, sky.lamp}));
+        break;
       case Layer::sky_view:
-        return give(
+        give(
             read(sum_sky_view(backend, terrain, gradients, static_cast<int>(options.wind.horizon_bearings))));
+        break;
       case Layer::horizon: {
         std::vector<float> bearings_rad(options.bearings);
         for (int step = 0; step < options.bearings; ++step)
           bearings_rad[step] = sky.bearing_rad(360.0 * step / options.bearings);
-        return by_horizons(bearings_rad, {Kind::horizon_deg});
+        by_horizons(bearings_rad, {Kind::horizon_deg});
+        break;
       }
       case Layer::shadow:
-        return by_horizons({std::atan2(sky.sun.x, sky.sun.y)}, {Kind::shadow, sky.sun, sky.middle_m});
+        by_horizons({std::atan2(sky.sun.x, sky.sun.y)}, {Kind::shadow, sky.sun, sky.middle_m});
+        break;
       case Layer::insolation:
       case Layer::sun_hours:
         if (!sunshine) sunshine = sum_sunshine(backend, terrain, gradients, sky.suns, sun_sectors);
-        return give(read(layer == Layer::insolation ? sunshine->direct_wh_m2 : sunshine->hours));
+        give(read(layer == Layer::insolation ? sunshine->direct_wh_m2 : sunshine->hours));
+        break;
       case Layer::shelter:
-        return give(read(shelter_deg()));
+        give(read(shelter_deg()));
+        break;
       case Layer::viewshed:
-        return;
+        break;
     }
   }
 };

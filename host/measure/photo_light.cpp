@@ -79,7 +79,7 @@ float quantile_by(const std::vector<LightSample>& samples, float share, const Va
 
 /// The darkest ground in each cell of the table that holds enough.
 std::vector<LightSample> darkest_ground(const std::vector<LightSample>& samples, const PhotoLight& light) {
-  const std::size_t fewest = clamped<std::size_t>(samples.size() / 200, 8, 60);
+  const auto fewest = clamped<std::size_t>(samples.size() / 200, 8, 60);
   std::vector<std::vector<LightSample>> cells(std::size_t{haze_steps} * haze_sectors);
   for (const LightSample& sample : samples) {
     const int step = floor_to_int((sample.log_path - light.first_log_path) / light.log_path_step);

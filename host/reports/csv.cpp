@@ -8,7 +8,7 @@ namespace {
 std::string field(const Json& value) {
   if (value.is_null()) return "";
   if (value.is_number() || value.is_boolean()) return value.dump();
-  const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+  std::string text = value.is_string() ? value.get<std::string>() : value.dump();
   if (number_in(text)) return text;
   return (text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"") + replaced(text, "\"", "\"\"") + "\"";
 }

@@ -112,8 +112,10 @@ void require_table_path(const Path& path) {
 
 void write_located(const Path& path, const LocatedTable& table) {
   const std::string driver = driver_for(path);
-  if (driver == "CSV" || driver == "JSON")
-    return write_file(path, driver == "CSV" ? csv_text(table.rows) : json_text(table.rows));
+  if (driver == "CSV" || driver == "JSON") {
+    write_file(path, driver == "CSV" ? csv_text(table.rows) : json_text(table.rows));
+    return;
+  }
   // A shapefile is several files, so all are made in a folder and then moved.
   const TemporaryFile folder(path);
   std::filesystem::create_directory(folder.path());
