@@ -55,15 +55,15 @@ struct LookLearner {
       }
       if (!is_snow) bare.add(record.stops());
     }
-    const StopsTally& plain = snowless.count >= fewest_examples ? snowless : bare;
-    const bool is_distinct = snow.mean() - plain.mean() > distinct_stops;
-    looks[pixel] = {
-        plain.mean(),
-        plain.spread(),
-        is_distinct || !is_known(plain.mean()) ? snow.mean() : unknown,
-        2 * judged > count,
-        10 * snow.count < bare.count,
-        !is_distinct && snowless.count >= fewest_examples && 2 * passed_for_snow > snowless.count};
+    const bool has_snowless = snowless.count >= fewest_examples;
+    const float bare_stops = has_snowless ? snowless.mean() : bare.mean();
+    const bool is_distinct = snow.mean() - bare_stops > distinct_stops;
+    looks[pixel] = {bare_stops,
+                    has_snowless ? snowless.spread() : bare.spread(),
+                    is_distinct || !is_known(bare_stops) ? snow.mean() : unknown,
+                    2 * judged > count,
+                    10 * snow.count < bare.count,
+                    !is_distinct && has_snowless && 2 * passed_for_snow > snowless.count};
   }
 };
 

@@ -17,7 +17,7 @@ bool is_text_table(const Path& path) {
 }
 
 FieldValue field_value(const OGRFeature& feature, int field) {
-  if (!static_cast<bool>(feature.IsFieldSetAndNotNull(field))) return {};
+  if (!feature.IsFieldSetAndNotNull(field)) return {};
   const OGRFieldDefn& kind = *feature.GetFieldDefnRef(field);
   if (kind.GetSubType() == OFSTBoolean) return feature.GetFieldAsInteger(field) != 0;
   if (kind.GetType() == OFTInteger || kind.GetType() == OFTInteger64)
