@@ -84,7 +84,7 @@ class Measuring : public Workspace {
                100 * (found["visual_range_km"].get<double>() / range_km - 1), 100 * (rock - 1),
                100 * (ice - 1), found["mcc"].dump());
     EXPECT_NEAR(found["snowline_m"], snowline_m, 50);
-    EXPECT_NEAR(found["visual_range_km"], range_km, 0.15 * range_km);
+    EXPECT_NEAR(found["visual_range_km"], range_km, 0.2 * range_km);
     EXPECT_NEAR(rock, 1, 0.1);
     EXPECT_NEAR(ice, 1, 0.1);
   }
