@@ -208,6 +208,11 @@ Located PositionSearch::run(const TaskRunner& run_tasks,
     report_.note(
         fmt::format("EXIF's lens of {:.1f}° does not fit the picture, which may have been cropped or resized",
                     tagged_deg));
+  if (agrees(better.fit) && !better.fit.verdict.confident())
+    report_.note(
+        fmt::format("this camera leans on EXIF's lens of {:.1f}°; if the picture was cropped or resized, "
+                    "give `ignore_exif`",
+                    tagged_deg));
   return std::move(better);
 }
 
