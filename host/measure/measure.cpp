@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <future>
+
 #include "host/view/shading.hpp"
 
 namespace firn {
@@ -66,25 +68,20 @@ Measurement measure_photo(PreparedSite& site, const Photo& photo, const View& vi
   Calibration calibration = failed ? uncalibrated(prior, view) : calibrate(model, prior, report);
   if (!observation.snow.shows_snow) calibration.snowline.determined = false;
   const Image render = calibrated_render(model, calibration, start.picture, report);
+  auto comparing = std::async(backend.threads > 1 ? std::launch::async : std::launch::deferred, [&] {
+    std::vector<Lab> colours = colours_of(render);
+    return std::pair(failed ? Likeness() : likeness_over_ground(model, colours, report), std::move(colours));
+  });
   const Classes classes = classify_pixels(model, calibration);
-  const std::vector<Lab> render_colours = colours_of(render);
-  const Likeness likeness = failed ? Likeness() : likeness_over_ground(model, render_colours, report);
+  const Image photo_image = image_of(seen.image, backend);
+  const auto [likeness, render_colours] = comparing.get();
   if (likeness.lightness_correlation < least_correlation) {
     calibration.errors = radiometry_errors(prior_errors());
     calibration.sun_is_determined = prior.sun.has_value();
   }
-  return {std::move(observation),
-          calibration,
-          classes,
-          likeness,
-          seen.image.lab.values,
-          render_colours,
-          image_of(seen.image, backend),
-          render,
-          seen.boxes,
-          seen.monochrome,
-          photo.colour_profile,
-          treeline_m};
+  return {std::move(observation), calibration, classes, likeness,   seen.image.lab.values,
+          render_colours,         photo_image, render,  seen.boxes, seen.monochrome,
+          photo.colour_profile,   treeline_m};
 }
 
 }  // namespace firn

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <future>
+
 #include "firn/errors.hpp"
 #include "host/photo/colour.hpp"
 #include "host/photo/furniture.hpp"
@@ -53,16 +55,19 @@ bool clear_of_silhouettes(const Plane<float>& distance_m, int x, int y) {
 PhotoView cast_photo(const Landscape& land, const Photo& photo, View view, const MeasureOptions& options,
                      Canopy canopy, const Backend& backend, Report& report, int longest_side_px) {
   constexpr std::size_t fewest_pixels = 300;
+  // Each of these passes over all the photo's pixels.
+  const std::launch beside = backend.threads > 1 ? std::launch::async : std::launch::deferred;
+  auto overview = std::async(beside, [&] { return std::pair(is_monochrome(photo), find_furniture(photo)); });
   const WorkingImage image(photo, spanned_region(options), longest_side_px);
   if (std::min(image.width(), image.height()) < 16)
     throw InputError("the region is under 16 pixels wide or high; widen `region`, or use a larger photo");
   view.pose = image.crop(view.pose);
-  PhotoView seen{image, cast_view(land, view, options.start.reach, canopy, backend, report),
-                 is_monochrome(photo)};
+  const auto [monochrome, furniture] = overview.get();
+  PhotoView seen{image, cast_view(land, view, options.start.reach, canopy, backend, report), monochrome};
 
   Plane<float> distances_m(image.width(), image.height());
   distances_m.values = seen.cast.distance_m.read();
-  const Furniture furniture = find_furniture(photo);
+
   if (!furniture.note.empty()) report.note(furniture.note);
   seen.usable = pixels_inside(image, photo, clear_part(options.region, furniture.clear));
   const std::vector<float>& usable = seen.usable;

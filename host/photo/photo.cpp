@@ -14,8 +14,6 @@ namespace {
 
 constexpr int usual_kept_side = 4096;
 
-using Samples = std::vector<std::array<std::uint16_t, 4>>;
-
 void require_picture(GDALDataset& file, const std::string& name) {
   require_photo_size(static_cast<double>(file.GetRasterXSize()) * file.GetRasterYSize(), name);
   const GDALDataType type =
@@ -25,21 +23,29 @@ void require_picture(GDALDataset& file, const std::string& name) {
   }
 }
 
-/// Red, green, blue and alpha, from 0 to 255.
-Samples read_samples(GDALDataset& file, int width, int height, const std::string& name) {
-  const int bands = std::min(4, file.GetRasterCount());
-  GDALRasterBand& first = *file.GetRasterBand(1);
-  const GDALColorTable* palette = first.GetColorTable();
+/// Reads the first bands into one array of `Sample`s each, reduced to the size given.
+template <class Sample>
+std::vector<Sample> read_bands(GDALDataset& file, int bands, GDALDataType type, Size size,
+                               const std::string& name) {
   GDALRasterIOExtraArg reduction;
   INIT_RASTERIO_EXTRA_ARG(reduction);
-  reduction.eResampleAlg = palette != nullptr ? GRIORA_NearestNeighbour : GRIORA_Average;
-  Samples samples(static_cast<std::size_t>(width) * height);
-  if (file.RasterIO(GF_Read, 0, 0, file.GetRasterXSize(), file.GetRasterYSize(), samples.data(), width,
-                    height, GDT_UInt16, bands, nullptr, sizeof(samples[0]), 0, sizeof(std::uint16_t),
+  reduction.eResampleAlg =
+      file.GetRasterBand(1)->GetColorTable() != nullptr ? GRIORA_NearestNeighbour : GRIORA_Average;
+  std::vector<Sample> samples(static_cast<std::size_t>(size.width) * size.height);
+  if (file.RasterIO(GF_Read, 0, 0, file.GetRasterXSize(), file.GetRasterYSize(), samples.data(), size.width,
+                    size.height, type, bands, nullptr, sizeof(Sample), 0, GDALGetDataTypeSizeBytes(type),
                     &reduction) != CE_None) {
     throw InputError(
         fmt::format("{} is cut off or damaged ({}); fetch or export it again", name, CPLGetLastErrorMsg()));
   }
+  return samples;
+}
+
+/// Any picture's pixels as they are stored, with the transparent ones ignored.
+Photo read_any_samples(GDALDataset& file, Size size, const std::string& name) {
+  const int bands = std::min(4, file.GetRasterCount());
+  const GDALColorTable* palette = file.GetRasterBand(1)->GetColorTable();
+  auto samples = read_bands<std::array<std::uint16_t, 4>>(file, bands, GDT_UInt16, size, name);
   const bool has_alpha = file.GetRasterBand(bands)->GetColorInterpretation() == GCI_AlphaBand;
   // Scanners and sensors leave the top bits of 16 unused, and a mask may have one bit.
   unsigned brightest = 1;
@@ -54,11 +60,27 @@ Samples read_samples(GDALDataset& file, int width, int height, const std::string
     brightest |= sample[0] | sample[1] | sample[2];
   }
   const unsigned white = brightest == 1 ? 1 : std::max(255U, std::bit_ceil(brightest + 1) - 1);
-  for (auto& sample : samples) {
-    for (int channel = 0; channel < 3 && white != 255; ++channel)
-      sample[channel] = (sample[channel] * 255U + white / 2) / white;
+  const auto byte = [white](unsigned level) {
+    return static_cast<std::uint8_t>((level * 255 + white / 2) / white);
+  };
+  Photo photo = Photo::of({size.width, size.height});
+  photo.image.pixels.reserve(samples.size());
+  photo.ignored.reserve(samples.size());
+  for (const auto& sample : samples) {
+    photo.image.pixels.push_back({byte(sample[0]), byte(sample[1]), byte(sample[2])});
+    photo.ignored.push_back(sample[3] < 128 ? 1 : 0);
   }
-  return samples;
+  return photo;
+}
+
+/// What a camera saves is read straight into its place.
+Photo read_samples(GDALDataset& file, Size size, const std::string& name) {
+  if (file.GetRasterCount() == 3 && file.GetRasterBand(1)->GetRasterDataType() == GDT_Byte) {
+    Image image{size.width, size.height, read_bands<Pixel>(file, 3, GDT_Byte, size, name)};
+    if (std::ranges::any_of(image.pixels, [](Pixel pixel) { return pixel.green > 1; }))
+      return Photo::of(std::move(image));
+  }
+  return read_any_samples(file, size, name);
 }
 
 /// The stored columns and rows are reversed, and then exchanged.
@@ -71,6 +93,22 @@ Turn turn_of(int orientation) {
     return std::ranges::count(codes, orientation) > 0;
   };
   return {orientation >= 5, is_any({2, 3, 7, 8}), is_any({3, 4, 6, 7})};
+}
+
+template <class Value>
+std::vector<Value> turned(std::vector<Value> stored, Size size, Turn turn) {
+  if (stored.empty() || !(turn.transposed || turn.columns_reversed || turn.rows_reversed)) return stored;
+  std::vector<Value> upright;
+  upright.reserve(stored.size());
+  for (int y = 0; y < (turn.transposed ? size.width : size.height); ++y) {
+    for (int x = 0; x < (turn.transposed ? size.height : size.width); ++x) {
+      const int column = turn.transposed ? y : x;
+      const int row = turn.transposed ? x : y;
+      upright.push_back(stored[(turn.rows_reversed ? size.height - 1 - row : row) * size.width +
+                               (turn.columns_reversed ? size.width - 1 - column : column)]);
+    }
+  }
+  return upright;
 }
 
 /// `role` names the file in errors.
@@ -92,9 +130,8 @@ Photo read_picture(const Path& path, const std::string& role, int longest_kept_s
   require_picture(*file, name);
   const int reduction =
       divide_up(std::max(file->GetRasterXSize(), file->GetRasterYSize()), longest_kept_side);
-  const int columns = divide_up(file->GetRasterXSize(), reduction);
-  const int rows = divide_up(file->GetRasterYSize(), reduction);
-  const Samples samples = read_samples(*file, columns, rows, name);
+  const Size kept{divide_up(file->GetRasterXSize(), reduction), divide_up(file->GetRasterYSize(), reduction)};
+  Photo stored = read_samples(*file, kept, name);
 
   const std::string driver = file->GetDriverName();
   file->FlushCache(false);
@@ -106,24 +143,16 @@ Photo read_picture(const Path& path, const std::string& role, int longest_kept_s
   // A camera that is set to Adobe RGB embeds no profile.
   if (tags.exif["InteroperabilityIndex"].text == "R03" && tags.exif["ColorSpace"].numbers != std::vector{1.0})
     embedded.gamut = Gamut::adobe_rgb;
-  Photo photo{file->GetRasterXSize(), file->GetRasterYSize(), {columns, rows}, {}, interpret_tags(tags)};
-  const auto [transposed, columns_reversed, rows_reversed] = turn_of(photo.exif.orientation);
-  if (transposed) {
+  const Exif exif = interpret_tags(tags);
+  const Turn turn = turn_of(exif.orientation);
+  Photo photo{file->GetRasterXSize(),
+              file->GetRasterYSize(),
+              {kept.width, kept.height, turned(std::move(stored.image.pixels), kept, turn)},
+              turned(std::move(stored.ignored), kept, turn),
+              exif};
+  if (turn.transposed) {
     std::swap(photo.width, photo.height);
     std::swap(photo.image.width, photo.image.height);
-  }
-  photo.image.pixels.reserve(samples.size());
-  photo.ignored.reserve(samples.size());
-  for (int y = 0; y < photo.image.height; ++y) {
-    for (int x = 0; x < photo.image.width; ++x) {
-      const int column = transposed ? y : x;
-      const int row = transposed ? x : y;
-      const auto& sample = samples[(rows_reversed ? rows - 1 - row : row) * columns +
-                                   (columns_reversed ? columns - 1 - column : column)];
-      const auto byte = [&](int channel) { return static_cast<std::uint8_t>(sample[channel]); };
-      photo.image.pixels.push_back({byte(0), byte(1), byte(2)});
-      photo.ignored.push_back(sample[3] < 128 ? 1 : 0);
-    }
   }
   photo.colour_profile = convert_to_srgb(photo.image, *file, embedded, name);
   return photo;
@@ -168,7 +197,7 @@ void apply_mask(Photo& photo, const Path& mask) {
     for (int x = 0; x < image.width; ++x) {
       const int mark =
           y * marks.image.height / image.height * marks.image.width + x * marks.image.width / image.width;
-      if (marks.image.pixels[mark].green >= 128 && marks.ignored[mark] == 0)
+      if (marks.image.pixels[mark].green >= 128 && (marks.ignored.empty() || marks.ignored[mark] == 0))
         photo.ignored[y * image.width + x] = 1;
     }
   }

@@ -82,6 +82,9 @@ void WorkingImage::fill(const Photo& photo, Vec2 step_px) {
   const double down = static_cast<double>(image.height) / photo.height;
   usable = {lab.width, lab.height};
   const std::array<float, 256>& decoded = srgb_decoding();
+  const auto first_column = static_cast<std::size_t>(std::min(image.width - 1.0, corner_px.x * across));
+  const auto end_column = static_cast<std::size_t>(
+      std::min(1.0 * image.width, (corner_px.x + 1.0 * width() * step_px.x) * across + 2));
   for (int y = 0; y < height(); ++y) {
     // The photo's rows under this one are summed first.
     std::vector<Rgb> line(image.width);
@@ -89,7 +92,7 @@ void WorkingImage::fill(const Photo& photo, Vec2 step_px) {
     const float top_px = corner_px.y + static_cast<float>(y) * step_px.y;
     for_covered(top_px * down, (top_px + step_px.y) * down, image.height, [&](int row, float share) {
       const std::size_t first = std::size_t{1} * row * image.width;
-      for (std::size_t column = 0; column < line.size(); ++column) {
+      for (std::size_t column = first_column; column < end_column; ++column) {
         const Pixel pixel = image.pixels[first + column];
         line[column] =
             line[column] + Rgb{decoded[pixel.red], decoded[pixel.green], decoded[pixel.blue]} * share;

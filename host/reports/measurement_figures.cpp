@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <future>
+
 #include "host/io/statistics.hpp"
 #include "host/reports/calibrated_scene.hpp"
 #include "host/reports/describe.hpp"
@@ -163,6 +165,8 @@ Image classes_image(const Measurement& measurement) {
 
 Json describe_measurement(const Measurement& measurement) {
   const Calibration& calibration = measurement.calibration;
+  std::future<Json> classes = std::async(std::launch::async, class_rows, std::cref(measurement));
+  const Json haze = haze_rows(measurement);
   const Json settings = setting_rows(calibration);
   Json json = describe_observation(measurement.observation);
   for (const Json& row : settings) {
@@ -187,9 +191,9 @@ Json describe_measurement(const Measurement& measurement) {
        {"colour_profile", measurement.colour_profile.empty() ? "sRGB, assumed" : measurement.colour_profile},
        {"undetermined", undetermined(calibration)},
        {"settings", settings},
-       {"classes", class_rows(measurement)},
+       {"classes", classes.get()},
        {"boxes", Json::array()},
-       {"haze", haze_rows(measurement)},
+       {"haze", haze},
        {"snowlines", snowline_rows(measurement)}});
   for (const BoxPixels& box : measurement.boxes)
     json["boxes"].push_back(

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <future>
+
 #include "host/reports/calibrated_scene.hpp"
 #include "host/reports/csv.hpp"
 #include "host/reports/measurement_figures.hpp"
@@ -25,11 +27,15 @@ void write_measurement(const Path& folder, const Measurement& measurement, const
   const Tags tags = calibrated.tags(land.credits());
   Tags judged = tags;
   judged["Verdict"] = figures["verdict"].get<std::string>() + ": " + figures["reason"].get<std::string>();
+  std::future<void> classes = std::async(std::launch::async, [&] {
+    write_classes(folder / "classes.png", measurement.observation.classes, photo, judged);
+    write_image(folder / "render.png", measurement.render_image, tags);
+  });
   const CellMap& map = measurement.observation.map;
   write_map(folder / "snow.tif", land.frame(), map.grid, map.bands, map.layout, judged, unseen_in_map);
-  write_classes(folder / "classes.png", measurement.observation.classes, photo, judged);
+
   write_image(folder / "snow.png", snow_agreement_image(measurement), judged);
-  write_image(folder / "render.png", measurement.render_image, tags);
+
   write_file(folder / "scene.toml", calibrated.toml());
   Json colours = figures["classes"];
   for (const Json& box : figures["boxes"]) colours.push_back(box);
@@ -42,6 +48,7 @@ void write_measurement(const Path& folder, const Measurement& measurement, const
   Json stored{
       {"version", measure_version}, {"firn", FIRN_VERSION}, {"credits", land.credits()}, {"notes", notes}};
   stored.update(figures);
+  classes.get();
   write_file(folder / "measure.json", json_text(stored));
 }
 
