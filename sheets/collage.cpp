@@ -7,21 +7,6 @@
 namespace firn {
 namespace {
 
-constexpr Pixel paper{22, 24, 28};
-constexpr Pixel ink{232, 234, 238};
-constexpr Pixel faint_ink{150, 156, 166};
-constexpr Pixel warning_ink{255, 196, 92};
-
-/// Whole words, in lines of about `letters`.
-std::vector<std::string> wrapped(const std::string& text, std::size_t letters) {
-  std::vector<std::string> lines;
-  for (const std::string& word : split(text, " \n")) {
-    if (lines.empty() || lines.back().size() + word.size() > letters) lines.emplace_back();
-    lines.back() += word + " ";
-  }
-  return lines;
-}
-
 class Collage {
  public:
   explicit Collage(const Sheet& sheet)
@@ -32,21 +17,21 @@ class Collage {
   }
 
   [[nodiscard]] Image head() const {
-    Canvas canvas(width(), head_px(), paper);
+    Canvas canvas(width(), head_px(), inks_.paper);
     canvas.text(sheet_.plan.title, at(left_of(0), 3 * em_),
-                lettering(2, ink, left_of(columns()) - left_of(0)));
+                lettering(2, inks_.ink, left_of(columns()) - left_of(0)));
     for (int column = 0; column < columns(); ++column) {
       canvas.text(sheet_.plan.columns[column], at(left_of(column), 11 * em_ / 2),
-                  lettering(1.3F, ink, cell_.width));
+                  lettering(1.3F, inks_.ink, cell_.width));
     }
     return canvas.image();
   }
 
   [[nodiscard]] Image row(int index) const {
-    Canvas canvas(width(), row_px(), paper);
+    Canvas canvas(width(), row_px(), inks_.paper);
     for (int line = 0; const std::string& label : sheet_.plan.rows[index]) {
       canvas.text(label, at(em_, em_ + 2 * em_ * line),
-                  lettering(1.2F, line == 0 ? ink : faint_ink, left_of(0) - 2 * em_));
+                  lettering(1.2F, line == 0 ? inks_.ink : inks_.faint_ink, left_of(0) - 2 * em_));
       ++line;
     }
     for (int column = 0; column < columns(); ++column) {
@@ -58,11 +43,11 @@ class Collage {
                 .image,
             left, 0);
       } else {
-        canvas.paste(Canvas(cell_.width, cell_.height, {44, 47, 54}).image(), left, 0);
+        canvas.paste(Canvas(cell_.width, cell_.height, inks_.blank).image(), left, 0);
       }
       canvas.text(record.caption, at(left, cell_.height + 6 * em_ / 5),
-                  lettering(0.9F, faint_ink, cell_.width));
-      Lettering warning = lettering(1.1F, warning_ink, cell_.width - 2 * em_);
+                  lettering(0.9F, inks_.faint_ink, cell_.width));
+      Lettering warning = lettering(1.1F, inks_of(Theme::dark).warning_ink, cell_.width - 2 * em_);
       warning.outlined = true;
       for (int line = 0; const std::string& words : wrapped(record.warning, 3 * cell_.width / (2 * em_))) {
         canvas.text(words, at(left + em_, 2 * em_ + 3 * em_ * line++ / 2), warning);
@@ -74,9 +59,10 @@ class Collage {
   [[nodiscard]] Image foot() const {
     const std::vector<std::string> lines =
         wrapped(joined(sheet_.credits, "; "), 2 * (width() - left_of(0)) / em_);
-    Canvas canvas(width(), em_ * static_cast<int>(lines.size() + 1), paper);
+    Canvas canvas(width(), em_ * static_cast<int>(lines.size() + 1), inks_.paper);
     for (int line = 0; const std::string& words : lines) {
-      canvas.text(words, at(left_of(0), ++line * em_), lettering(0.8F, faint_ink, width() - left_of(0)));
+      canvas.text(words, at(left_of(0), ++line * em_),
+                  lettering(0.8F, inks_.faint_ink, width() - left_of(0)));
     }
     return canvas.image();
   }
@@ -97,6 +83,7 @@ class Collage {
   const Sheet& sheet_;
   Size cell_;
   int em_;
+  Inks inks_ = inks_of(sheet_.plan.settings.scene().sheet.theme);
 };
 
 }  // namespace

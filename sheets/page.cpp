@@ -18,6 +18,10 @@ a { color: #9cc4ff }
 strong { display: block; color: #ffc45c; font-weight: normal }
 )";
 
+constexpr const char* light_sheet_style =
+    "body { background: #fff; color: #000 } td { color: #555a62 } a { color: #1a56b0 } strong { color: "
+    "#aa4600 }";
+
 std::string cell_html(const Cell& cell, const CellRecord& record) {
   std::string html = "<td>";
   if (record.status.has_result()) {
@@ -33,12 +37,15 @@ std::string cell_html(const Cell& cell, const CellRecord& record) {
 
 void write_page(const Sheet& sheet) {
   const SheetPlan& plan = sheet.plan;
-  std::string html = fmt::format(R"(<!doctype html>
+  std::string html =
+      fmt::format(R"(<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>{0}</title><style>{1}</style>
 <h1>{0}</h1><p><a href="sheet.png">The whole sheet</a> · <a href="manifest.json">Manifest</a></p>
 <table><thead><tr><td></td>)",
-                                 html_text(plan.title), sheet_style);
+                  html_text(plan.title),
+                  std::string(sheet_style) +
+                      (plan.settings.scene().sheet.theme == Theme::light ? light_sheet_style : ""));
   for (const std::string& column : plan.columns) html += "<th scope=\"col\">" + html_text(column) + "</th>";
   html += "</tr></thead>\n";
   for (std::size_t index = 0; const std::vector<std::string>& label : plan.rows) {

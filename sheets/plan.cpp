@@ -153,12 +153,6 @@ std::vector<Axis> read_axes(const SheetFile& file, const SheetSettings& sheet, c
   return axes;
 }
 
-Size cell_size(const Settings& settings) {
-  const Scene scene = settings.scene();
-  const Size size = scene.view.size.value();
-  return {size.width * scene.picture.scale, size.height * scene.picture.scale};
-}
-
 /// Returns the largest size that any choice gives.
 Size check_choices(const std::vector<Axis>& axes, const Settings& common, const Settings& flags) {
   Size largest = cell_size(common.under(flags));
@@ -196,7 +190,7 @@ Cell make_cell(const std::vector<Axis>& axes, const std::vector<const Choice*>& 
   }
   cell.name = words.empty() ? "cell" : shortened(joined(words, "_"), 200);
   cell.settings = cell.settings.under(with_subject(flags));
-  for (const char* key : {"gbuffer", "linear", "pair"}) {
+  for (const char* key : {"gbuffer", "linear", "pair", "bits", "frames"}) {
     if (cell.settings.has(key))
       throw InputError(fmt::format("a sheet takes no --{0}; render a cell's scene file with --{0}", key));
   }
@@ -213,6 +207,12 @@ Cell make_cell(const std::vector<Axis>& axes, const std::vector<const Choice*>& 
 }
 
 }  // namespace
+
+Size cell_size(const Settings& settings) {
+  const Scene scene = settings.scene();
+  const Size size = scene.view.size.value();
+  return {size.width * scene.picture.scale, size.height * scene.picture.scale};
+}
 
 bool is_sheet(const Path& file, const Settings& settings) {
   const auto has = [&](const char* key) { return settings.has(key); };

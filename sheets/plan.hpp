@@ -27,6 +27,9 @@ struct SheetPlan {
   [[nodiscard]] std::set<std::string> lettering() const;
 };
 
+/// In pixels, once it is enlarged.
+Size cell_size(const Settings& settings);
+
 /// Whether a file, whose `settings` these are, has any axis.
 bool is_sheet(const Path& file, const Settings& settings);
 

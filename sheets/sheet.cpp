@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <future>
 #include <set>
 
 #include "host/io/canvas.hpp"
@@ -154,7 +155,10 @@ Json make_sheet(const SheetPlan& plan, const Path& folder, TaskQueue& queue, con
             "no installed font has all the letters of '{}'; install one, such as Noto, and run again",
             words));
     }
+    std::future<void> printing =
+        std::async(std::launch::async, [&] { write_print(sheet, resources.report); });
     write_collage(sheet);
+    printing.get();
     write_page(sheet);
     for (const Task& task : tasks) {
       if (task.kind == "winter") queue.forget(task);  // they are large, and the cache has them

@@ -33,6 +33,19 @@ std::vector<Path> earlier_cell_files(const Path& folder);
 /// The cells, and estimates of the time and memory that those not yet saved need.
 Json preview_sheet(const SheetPlan& plan, const TaskQueue& queue, const Resources& resources);
 
+struct Inks {
+  Pixel paper, ink, faint_ink, warning_ink;
+  Pixel blank;  ///< where a cell has no picture
+};
+
+constexpr Inks inks_of(Theme theme) {
+  if (theme == Theme::light) return {{255, 255, 255}, {0, 0, 0}, {85, 90, 98}, {170, 70, 0}, {225, 227, 231}};
+  return {{22, 24, 28}, {232, 234, 238}, {150, 156, 166}, {255, 196, 92}, {44, 47, 54}};
+}
+
+/// sheet.pdf and sheet.svg. Those of an earlier run are removed, with a note, if the sheet is too large to
+/// print.
+void write_print(const Sheet& sheet, Report& report);
 /// sheet.png, a row at a time.
 void write_collage(const Sheet& sheet);
 /// index.html.

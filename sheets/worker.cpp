@@ -44,34 +44,62 @@ double summit_contrast(const Scene& scene, const SummitView& summit_view) {
                   air.aerosol_per_m.y * path_m(scene.radiometry.air.aerosol_height_m));
 }
 
+/// Pictures, and before them each task that several of them may need.
+class TaskList {
+ public:
+  explicit TaskList(const Resources& resources) : keys_(resources) {}
+
+  Task& add_picture(const std::string& kind, const Settings& settings, double distance_km) {
+    site_ = keys_.of(site_settings(settings)).hex();
+    Task& task = pictures_.emplace_back(task_for(kind, settings, distance_km));
+    if (needs_light(
+            settings.only([](const Option& option) { return option.key == "style"; }).scene().picture.style))
+      task.cargo = share("winter", winter_settings(settings), 0);
+    return task;
+  }
+
+  /// On the last picture's site.
+  int share(const std::string& kind, const Settings& settings, double distance_km) {
+    const Task task = task_for(kind, settings, distance_km);
+    const auto [entry, is_new] = places_.emplace(task.key, shared_.size());
+    if (is_new) shared_.push_back(task);
+    return entry->second;
+  }
+
+  [[nodiscard]] std::vector<Task> all() const {
+    std::vector<Task> tasks = shared_;
+    tasks.insert(tasks.end(), pictures_.begin(), pictures_.end());
+    return tasks;
+  }
+
+ private:
+  Task task_for(const std::string& kind, const Settings& settings, double distance_km) {
+    return {kind + "-" + keys_.of(settings).add_text(fmt::format("{}", distance_km)).hex(), kind,
+            packed(Json::array({settings.texts(), distance_km})), site_};
+  }
+
+  TaskKeys keys_;
+  std::string site_;
+  std::vector<Task> shared_;
+  std::vector<Task> pictures_;
+  std::map<std::string, int> places_;
+};
+
 }  // namespace
 
 std::vector<Task> sheet_tasks(const SheetPlan& plan, const Resources& resources) {
-  TaskKeys keys(resources);
-  std::vector<Task> tasks;
-  std::vector<Task> cells;
-  std::map<std::string, int> shared;
+  TaskList tasks(resources);
   for (const Cell& cell : plan.cells) {
-    const std::string site = keys.of(site_settings(cell.settings)).hex();
-    const auto task_for = [&](const std::string& kind, const Settings& settings, double distance_km) {
-      return Task{kind + "-" + keys.of(settings).add_text(fmt::format("{}", distance_km)).hex(), kind,
-                  packed(Json::array({settings.texts(), distance_km})), site};
-    };
-    const auto share = [&](const Task& task) {
-      const auto [entry, is_new] = shared.emplace(task.key, tasks.size());
-      if (is_new) tasks.push_back(task);
-      return entry->second;
-    };
-    Task& task = cells.emplace_back(task_for("cell", cell.settings, cell.distance_km));
-    if (needs_light(cell.settings.only([](const Option& option) { return option.key == "style"; })
-                        .scene()
-                        .picture.style)) {
-      task.cargo = share(task_for("winter", winter_settings(cell.settings), 0));
-    }
-    task.after = share(task_for("standpoint", standpoint_settings(cell.settings), cell.distance_km));
+    Task& task = tasks.add_picture("cell", cell.settings, cell.distance_km);
+    task.after = tasks.share("standpoint", standpoint_settings(cell.settings), cell.distance_km);
   }
-  tasks.insert(tasks.end(), cells.begin(), cells.end());
-  return tasks;
+  return tasks.all();
+}
+
+std::vector<Task> frame_tasks(const std::vector<Settings>& frames, const Resources& resources) {
+  TaskList tasks(resources);
+  for (const Settings& frame : frames) tasks.add_picture("frame", frame, 0);
+  return tasks.all();
 }
 
 Settings framed(const Settings& cell, const SummitView& summit_view) {
@@ -112,6 +140,10 @@ std::string SheetWorker::work(const TaskInput& given) {
   if (given.kind == "winter") return encode_snow(site_->winter(scene.snow).snow);
   if (!given.cargo.empty())
     site_->adopt(scene.snow, decode_snow(given.cargo, site_->grids().terrain, resources_.backend));
+  if (given.kind == "frame") {
+    return png_bytes(enlarged(render_scene(scene, *site_, resources_, &casts_).image, scene.picture.scale),
+                     settings.tags(site_->land().credits()));
+  }
   return render_cell(settings, summit_view_in(Json::from_cbor(given.after)));
 }
 

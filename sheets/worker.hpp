@@ -11,6 +11,9 @@ namespace firn {
 /// Each standpoint and each winter once, and then one task for each of the plan's cells.
 std::vector<Task> sheet_tasks(const SheetPlan& plan, const Resources& resources);
 
+/// Each winter once, and then one task for each frame, whose result is a PNG.
+std::vector<Task> frame_tasks(const std::vector<Settings>& frames, const Resources& resources);
+
 /// A cell's scene, with its camera.
 Settings framed(const Settings& cell, const SummitView& summit_view);
 

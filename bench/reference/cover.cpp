@@ -1,5 +1,5 @@
 #include "bench/reference/geometry.hpp"
-#include "cuda/core/random.hpp"  // for random_unit alone: the two sides must draw the same numbers
+#include "bench/reference/noise.hpp"
 
 namespace firn::reference {
 
@@ -56,6 +56,30 @@ std::vector<CoverShares> bury_margins(const Land& land, const std::vector<CoverS
   return buried;
 }
 
+Values find_ice_insets(const Land& land, const std::vector<CoverShares>& cover) {
+  // The weight is a product, so it is summed along the rows and then along the columns.
+  std::vector<double> sums;
+  for (const CoverShares& shares : cover) sums.push_back(1 - shares.ice);
+  for (const bool along_rows : {true, false}) {
+    const std::vector<double> before = sums;
+    for_each_node(land, [&](const Grid& grid, int column, int row, int index) {
+      const double decay = std::exp(-grid.cell_m / 150.0);
+      double sum = before[index];
+      double weight = decay;
+      for (int step = 1; weight > 1e-9; ++step, weight *= decay) {
+        for (const int offset : {-step, step}) {
+          const auto [x, y] = along_rows ? std::pair(column + offset, row) : std::pair(column, row + offset);
+          if (grid.has_node(x, y)) sum += weight * before[grid.index(x, y)];
+        }
+      }
+      sums[index] = sum * (1 - decay) / (1 + decay);
+    });
+  }
+  Values insets_m;
+  for (const double sum : sums) insets_m.push_back(static_cast<float>(-150 * std::log(sum + 1e-4)));
+  return insets_m;
+}
+
 Values raise_canopy(const Land& land, const std::vector<CoverShares>& cover, Vec3 eye_m, double canopy_m) {
   Values raised_m = land.height_m;
   for_each_node(land, [&](const Grid& grid, int column, int row, int index) {
@@ -68,7 +92,9 @@ Values raise_canopy(const Land& land, const std::vector<CoverShares>& cover, Vec
             interpolate(other, (x_m - other.origin_m.x) / other.cell_m,
                         (y_m - other.origin_m.y) / other.cell_m, [&](int node) { return cover[node].tree; });
     }
-    const double crown = 1 + std::min(0.4, 5.0 / grid.cell_m) * (2 * random_unit(column, row, 0) - 1);
+    const double crown =
+        1 + std::min(0.12, 2.0 / grid.cell_m) * (2 * random_unit(column, row, 0) - 1) +
+        0.2 * std::clamp(2 - grid.cell_m / 45.0, 0.0, 1.0) * lattice_noise(x_m / 90, y_m / 90, 0);
     const double clearing =
         ramp(0, 30 * canopy_m, std::hypot(x_m - eye_m.x, y_m - eye_m.y) - 2 * grid.cell_m);
     if (!std::isnan(trees)) raised_m[index] += static_cast<float>(canopy_m * trees * crown * clearing);

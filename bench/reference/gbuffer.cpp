@@ -22,6 +22,24 @@ double blended(const std::vector<Grid>& grids, Triple at_m, double outside, cons
   return weights > 0 ? sum / weights : outside;
 }
 
+/// That of the last grid with ice there which weighs at least as much as all the finer ones.
+double inset_at(const SurfaceFields& surface, Triple at_m) {
+  double inset_m = 0;
+  double weights = 0;
+  for (const Grid& grid : surface.grids) {
+    const double column = (at_m.x - grid.origin_m.x) / grid.cell_m;
+    const double row = (at_m.y - grid.origin_m.y) / grid.cell_m;
+    const double inset = std::min({column, row, grid.columns - 1 - column, grid.rows - 1 - row});
+    if (inset < 0 || surface.ice_inset_m.empty()) continue;
+    const double weight = (1 - weights) * std::min(1.0, (inset + 0.01) / 24);
+    if (weight >= weights &&
+        interpolate(grid, column, row, [&](int index) { return surface.cover[index].ice; }) > 0)
+      inset_m = interpolate(grid, column, row, [&](int index) { return surface.ice_inset_m[index]; });
+    weights += weight;
+  }
+  return inset_m;
+}
+
 /// Solves for the step in the image that turns the ray as a step downhill does.
 Triple fall_in_image(const Lens& lens, const Pose& pose, int pixel, Triple normal) {
   const Triple downhill(normal.x * normal.z, normal.y * normal.z, normal.z * normal.z - 1 - 1e-6);
@@ -85,7 +103,8 @@ Values fill_gbuffer(const RingedLand& ground, const Pose& pose, const Values& di
         field(surface.sky_view, 1),
         std::isnan(laplacian) ? 0 : laplacian,
         fall.x,
-        fall.y};
+        fall.y,
+        inset_at(surface, at_m)};
     for (int band = 1; band < band_count; ++band)
       bands[band * pixels + pixel] = static_cast<float>(values[band]);
   });

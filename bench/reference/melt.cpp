@@ -53,7 +53,14 @@ Values Thaw::patchy(Season season) const {
     const double width_m = melt.full_cover_depth_m + 2 * melt.unevenness * (clinging_m + melt_m);
     const double share =
         std::isnan(width_m) ? 0 : 0.5 + (clinging_m - melt_m - melt.full_cover_depth_m / 2) / width_m;
-    shares[cell] = static_cast<float>(std::clamp(share, 0.0, 1.0) * (1 - cover[cell].water));
+    const double odds = std::pow(clinging_m / (melt_m + melt.full_cover_depth_m / 2), 4);
+    const double on_rock = std::isnan(odds) ? 0 : 1.04 * odds / (1 + odds) - 0.02;
+    const double rock = melt.rough_share * cover[cell].bare * ramp(8, 24, prepared.steepness_deg[cell]);
+    shares[cell] = static_cast<float>(
+        std::lerp(std::clamp(share, 0.0, 1.0),
+                  std::clamp(on_rock, 0.0, 1.0) * (1 - 0.34 * ramp(30, 42, prepared.steepness_deg[cell])),
+                  rock) *
+        (1 - cover[cell].water));
   });
   return shares;
 }

@@ -40,10 +40,11 @@ Stroke ground_stroke(const Sketch& sketch, bool snow, double gain) {
   const bool lit = direct > std::max(0.06, brightness(look.ambient) / brightness(look.beam) / 4);
   const double value = lit ? direct + gain * form(sketch) : 0.5 + 1.5 * gain * form(sketch);
   const bool plain = pigment >= Pigment::meadow && pigment <= Pigment::water;
-  return {
-      pigment, static_cast<std::uint8_t>(lit),
-      static_cast<std::uint8_t>(plain ? 2 + static_cast<int>(lit && value > 0.5) : 1 + step_in(4 * value, 4)),
-      0};
+  return {pigment, static_cast<std::uint8_t>(lit),
+          static_cast<std::uint8_t>(1 + (!plain ? step_in(4 * value, 4)
+                                         : lit  ? step_in(3.5 * value, 3)
+                                                : static_cast<int>(value > 0.5))),
+          0};
 }
 
 Stroke by_majority(const Canvas& canvas, const std::vector<Stroke>& strokes, int pixel) {
@@ -106,10 +107,22 @@ Values mask_snow(const Canvas& canvas) {
 
 Values level_haze(const Canvas& canvas) {
   Values haze;
-  for (const Sketch& sketch : canvas.sketch)
-    haze.push_back(std::isfinite(canvas.distance_m[haze.size()])
-                       ? std::sqrt(sketch.look.opacity / sketch.samples)
+  const Values& distance_m = canvas.distance_m;
+  const int mist_rows = std::max(2, canvas.width / 30);
+  for (int pixel = 0; const Sketch& sketch : canvas.sketch) {
+    double mist = 0;
+    for (int rows = mist_rows - 1; rows >= 0; --rows) {
+      const int above = pixel + rows * canvas.width;
+      if (above + canvas.width < std::ssize(distance_m) &&
+          distance_m[above + canvas.width] < 0.88 * distance_m[above])
+        mist = 1 - 1.0 * rows / mist_rows;
+    }
+    const double away_km = distance_m[pixel++] / 1000.0;
+    haze.push_back(std::isfinite(away_km)
+                       ? static_cast<float>(std::sqrt(sketch.look.opacity / sketch.samples) +
+                                            std::log(away_km) / 4 + 0.15 * mist)
                        : unknown);
+  }
   for (int reach = std::max(1, canvas.width / 40); reach > 0; reach /= 2) {
     const Values before = haze;
     for_each_item(canvas.threads, static_cast<int>(haze.size()), [&](int pixel) {
@@ -169,8 +182,19 @@ Values mix_palette(const Canvas& canvas, const std::vector<Stroke>& strokes) {
       const double value =
           std::array{0.5, 1.0, 1.0, 1.0, 1.0, 1.3}.at(stroke.step) *
           (1 + canvas.model.relief_gain * form(sketch) / (snowy(stroke) && stroke.lit != 0 ? 2 : 1));
-      colour = colour + albedo * (stroke.lit != 0 ? Triple(1.04, 1.01, 0.97) : Triple(0.93, 1, 1.1)) *
-                            (Triple(look.beam) * (look.direct / sketch.samples) + look.ambient) * value;
+      const bool green = stroke.pigment == Pigment::forest || stroke.pigment == Pigment::meadow;
+      const double layer = 1.0 * stroke.band / canvas.model.haze_bands;
+      const double real = std::max(1e-3, double{look.opacity} / sketch.samples);
+      const double wanted = snowy(stroke) ? real
+                                          : 1 - (1 - real * std::min(1.0, 0.5 + 2 * layer)) *
+                                                    (1 - (green ? 0.8 : 0.3) * layer * layer);
+      const Triple sunny = green ? Triple(2, 1.6, 1) : Triple(1.04, 1.01, 0.97);
+      colour =
+          colour * std::min(1.0, wanted / real) +
+          blend(colour, Triple(1.2, 1.2, 1.2) * brightness(colour), 0.45) * std::max(0.0, wanted / real - 1) +
+          albedo * (stroke.lit != 0 ? sunny : Triple(0.93, 1, 1.1)) *
+              (Triple(look.beam) * (look.direct / sketch.samples) + look.ambient) *
+              (value * (1 - wanted) / std::max(1e-3, 1 - real));
     }
     auto& [sum, count] = sums[entry_of(stroke)];
     sum = sum + colour * (1.0 / sketch.samples);

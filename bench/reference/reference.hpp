@@ -118,6 +118,8 @@ struct Thaw {
 std::vector<Confusion> score_thresholds(const Values& field, const std::vector<Sightings>& seen,
                                         const Values& thresholds, int threads);
 
+Values find_ice_insets(const Land& land, const std::vector<CoverShares>& cover);
+
 struct SurfaceFields {
   std::vector<Grid> grids;
   std::vector<CoverShares> cover;
@@ -125,6 +127,7 @@ struct SurfaceFields {
   Values sky_view;
   Vec3 sun;
   Values sun_horizon;
+  Values ice_inset_m{};
 };
 Values fill_gbuffer(const RingedLand& ground, const Pose& pose, const Values& distance_m,
                     const SurfaceFields& surface);

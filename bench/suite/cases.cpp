@@ -54,6 +54,13 @@ void add_view_cases(const Shared& p, std::vector<Case>& cases) {
                                       cast.surface >= 0.9995 && cast.skyline >= 0.99,
                                       "99.95% within 1% or a cell, in m; 99% of the skyline within 1 px"};
                    }});
+  cases.push_back(
+      {"ice-insets",
+       [p] { p->surface.ice_inset_m = find_ice_insets(p->backend, p->rings.terrain, p->surface.cover); },
+       [p] { return p->surface.ice_inset_m.read(); },
+       [p] { return reference::find_ice_insets(p->plain.land, p->surface.cover.read()); },
+       to_within({.absolute = 0.1, .unit = "m"}),
+       {1.0 * p->rings.terrain.height_m.size(), "cells"}});
   cases.push_back({"gbuffer",
                    [p] {
                      p->surface.snow_cover = p->pack.patchy;
@@ -66,7 +73,8 @@ void add_view_cases(const Shared& p, std::vector<Case>& cases) {
                      return reference::fill_gbuffer(
                          p->plain, p->in.pose, p->distance_m.read(),
                          {surface.terrain.grids, surface.cover.read(), surface.snow_cover.read(),
-                          surface.sky_view.read(), surface.sun, surface.sun_horizon.read()});
+                          surface.sky_view.read(), surface.sun, surface.sun_horizon.read(),
+                          surface.ice_inset_m.read()});
                    },
                    to_within({.absolute = 2e-3, .relative = 1e-5, .share = 0.999})});
 }
@@ -78,7 +86,8 @@ Values picture_from_heights(const Pipeline& p) {
   const Values gbuffer = reference::fill_gbuffer(
       p.plain, p.in.pose, reference::march(p.plain, p.in.pose),
       {land.grids, cover, reference::Thaw{land, snow, cover, p.in.snow, p.in.melt}.patchy(p.in.season),
-       snow.exposure.sky_view, p.in.air_domain.sun, reference::horizon_tangents(land, p.in.sun_bearing_rad)});
+       snow.exposure.sky_view, p.in.air_domain.sun, reference::horizon_tangents(land, p.in.sun_bearing_rad),
+       reference::find_ice_insets(land, cover)});
   return reference::develop(plain_shading(p, gbuffer), film, land.threads);
 }
 
@@ -149,6 +158,7 @@ std::vector<Case> make_cases(const Backend& backend, const Workload& workload) {
   add_air_cases(pipeline, cases);
   add_picture_cases(pipeline, cases);
   add_paint_cases(pipeline, cases);
+  add_scenery_cases(pipeline, cases);
   add_measure_cases(pipeline, cases);
   add_reading_cases(pipeline, cases);
   add_series_cases(pipeline, cases);

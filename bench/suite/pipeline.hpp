@@ -58,7 +58,7 @@ inline Values joined(Values first, const Values& second) {
 /// Where a crest of the invented relief falls between two floats, a pixel takes the other side.
 inline constexpr Tolerance shading_tolerance{.absolute = 3e-3, .share = 0.998};
 
-inline Values plain_shading(const Pipeline& p, const Values& gbuffer, double brush = 1) {
+inline Values plain_shading(const Pipeline& p, const Values& gbuffer, double brush = 0.75) {
   const auto air = [&p](const std::vector<Sightline>& lines) {
     return sample_air(p.backend, {p.light}, {p.backend, lines}).read();
   };
@@ -68,6 +68,7 @@ inline Values plain_shading(const Pipeline& p, const Values& gbuffer, double bru
 
 void add_air_cases(const Shared& p, std::vector<Case>& cases);
 void add_paint_cases(const Shared& p, std::vector<Case>& cases);
+void add_scenery_cases(const Shared& p, std::vector<Case>& cases);
 void add_map_cases(const Shared& p, std::vector<Case>& cases);
 void add_measure_cases(const Shared& p, std::vector<Case>& cases);
 void add_reading_cases(const Shared& p, std::vector<Case>& cases);

@@ -25,8 +25,9 @@ enum class Band : std::uint8_t {
   curvature_per_m,  ///< the Laplacian of height over the pixel's footprint; positive in gullies
   fall_x,           ///< the direction of steepest descent in the image, of unit length
   fall_y,
+  ice_inset_m,  ///< as `find_ice_insets` gives it
 };
-inline constexpr int band_count = static_cast<int>(Band::fall_y) + 1;
+inline constexpr int band_count = static_cast<int>(Band::ice_inset_m) + 1;
 
 struct GBuffer {
   CameraModel camera;
@@ -45,8 +46,9 @@ struct Surface {
   Buffer<CoverShares> cover;
   Buffer<float> snow_cover;
   Buffer<float> sky_view;
-  Vec3 sun;                   ///< at the camera
-  Buffer<float> sun_horizon;  ///< horizon_tangents towards the sun
+  Vec3 sun;                     ///< at the camera
+  Buffer<float> sun_horizon;    ///< horizon_tangents towards the sun
+  Buffer<float> ice_inset_m{};  ///< or empty, where no lines of flow are wanted
 };
 
 #include "cuda/cast/sun.inl"

@@ -10,6 +10,7 @@ struct SurfaceFields {
   View<const float> snow_cover;
   View<const float> sky_view;
   View<const float> sun_horizon;
+  View<const float> ice_inset_m;
 };
 
 struct GBufferFiller {

@@ -3,6 +3,7 @@ struct SurfaceSample {
   Real snow_cover = 0;
   Real sky_view = 1;
   Real sun_horizon = -1;
+  Real ice_inset_m = 0;
 };
 
 FIRN_KERNEL CoverSharesOf<Real> mix_cover(const CoverSharesOf<Real>& from, const CoverSharesOf<Real>& to,
@@ -39,13 +40,19 @@ FIRN_KERNEL SurfaceSample surface_at(const SurfaceFields& fields, Real2 position
     missing = missing - share;
     const Real weight = share / (1 - missing);  // of a running mean
     const CoverSharesOf<Real> cover = read_cover(fields.cover, spot);
+    // Only one grid gives it, so that two sets of lines never cross.
+    const Truth gives_inset = here && weight >= 0.5F && cover.ice > 0;
+    const Real inset_m = fields.ice_inset_m.size() > 0 && any(gives_inset)
+                             ? pick(gives_inset, read_field(fields.ice_inset_m, spot), sample.ice_inset_m)
+                             : sample.ice_inset_m;
     sample = {{mix_where(here, sample.cover.ice, cover.ice, weight),
                mix_where(here, sample.cover.tree, cover.tree, weight),
                mix_where(here, sample.cover.bare, cover.bare, weight),
                mix_where(here, sample.cover.water, cover.water, weight)},
               mix_where(here, sample.snow_cover, read_field(fields.snow_cover, spot), weight),
               mix_where(here, sample.sky_view, read_field(fields.sky_view, spot), weight),
-              mix_where(here, sample.sun_horizon, read_field(fields.sun_horizon, spot), weight)};
+              mix_where(here, sample.sun_horizon, read_field(fields.sun_horizon, spot), weight),
+              inset_m};
   }
   return sample;
 }
@@ -101,6 +108,7 @@ FIRN_KERNEL void run_lanes(const GBufferFiller& job, Items pixels) {
   write_band(job, Band::water, pixels, on_ground, sample.cover.water);
   write_band(job, Band::snow_cover, pixels, on_ground, sample.snow_cover);
   write_band(job, Band::sky_view, pixels, on_ground, sample.sky_view);
+  write_band(job, Band::ice_inset_m, pixels, on_ground, sample.ice_inset_m);
   const Real3 sun = sun_at(job.sun, shape.offset_m);
   const Real clearance_rad =
       quick_atan(sun.z / larger(1e-6F, length(horizontal(sun)))) - quick_atan(sample.sun_horizon);

@@ -17,7 +17,8 @@ struct Materials {
   Albedos albedos;
   float detail_m = 75;  ///< the longest relief that is invented
   float snowline_m = 2000;
-  int seed = 0;  ///< of the detail that is finer than the grids
+  int seed = 0;        ///< of the detail that is finer than the grids
+  bool plain = false;  ///< no detail is drawn
 
   [[nodiscard]] FIRN_SHARED Rgb albedo(Material material) const {
     return albedos.by_material[static_cast<int>(material)];

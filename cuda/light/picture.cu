@@ -29,6 +29,17 @@ struct PassAdder {
   FIRN_KERNEL void operator()(int pixel) const { picture[pixel] = picture[pixel] + pass[pixel] * share; }
 };
 
+struct DeepDeveloper {
+  View<const Rgb> picture;
+  Film film;
+  View<Rgb> levels;
+
+  FIRN_KERNEL void operator()(int pixel) const {
+    const Rgb colour = film_response(film, picture[pixel]);
+    levels[pixel] = (Rgb{srgb_code(colour.x), srgb_code(colour.y), srgb_code(colour.z)} - grey(0.5F)) * 257;
+  }
+};
+
 }  // namespace
 
 Buffer<Rgb> shade_relief(const Backend& backend, const GBuffer& gbuffer) {
@@ -60,6 +71,19 @@ Buffer<Pixel> develop(const Backend& backend, const Buffer<Rgb>& picture, const 
   Buffer<Pixel> pixels(backend, picture.size());
   launch_lanes(backend, "develop", picture.size(), Developer{picture, film, false, pixels});
   return pixels;
+}
+
+Buffer<Pixel> develop_dithered(const Backend& backend, const Buffer<Rgb>& picture, const Film& film,
+                               int width, int first_row) {
+  Buffer<Pixel> pixels(backend, picture.size());
+  launch_lanes(backend, "develop", picture.size(), Developer{picture, film, false, pixels, width, first_row});
+  return pixels;
+}
+
+Buffer<Rgb> develop_deep(const Backend& backend, const Buffer<Rgb>& picture, const Film& film) {
+  Buffer<Rgb> levels(backend, picture.size());
+  launch(backend, "develop deep", picture.size(), DeepDeveloper{picture, film, levels});
+  return levels;
 }
 
 Buffer<Pixel> encode_srgb(const Backend& backend, const Buffer<Rgb>& picture) {

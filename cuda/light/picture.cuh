@@ -19,6 +19,8 @@ struct Developer {
   Film film;
   bool straight;
   View<Pixel> pixels;
+  int dithered_width = 0;  ///< 0 for no dither
+  int first_row = 0;
 };
 FIRN_VECTORISED(Developer);
 

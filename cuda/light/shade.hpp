@@ -32,6 +32,14 @@ FIRN_STAGE(add_pass, void(const Backend&, const Buffer<Rgb>& pass, float share, 
 FIRN_STAGE(develop, Buffer<Pixel>(const Backend&, const Buffer<Rgb>& picture, const Film&));
 FIRN_STAGE(encode_srgb, Buffer<Pixel>(const Backend&, const Buffer<Rgb>& picture));
 
+/// Through a film, with a dither of up to half a level, so that a smooth sky shows no bands. The picture is
+/// `width` pixels wide, and this part of it starts at `first_row`.
+FIRN_STAGE(develop_dithered,
+           Buffer<Pixel>(const Backend&, const Buffer<Rgb>& picture, const Film&, int width, int first_row));
+
+/// Through a film, as sRGB levels from 0 to 65,535.
+FIRN_STAGE(develop_deep, Buffer<Rgb>(const Backend&, const Buffer<Rgb>& picture, const Film&));
+
 /// The colour that a picture would give each look, with its radiance times `exposure`.
 FIRN_STAGE(model_colours, Buffer<Lab>(const Backend&, const Buffer<Appearance>& looks, const Materials&,
                                       const Film&, float exposure));

@@ -19,7 +19,7 @@ struct ShadingModel {
   Rgb balance;
   float vignette;
   float cloud_radiance;
-  float brush = 1;  ///< the finest detail that is wanted, in pixels
+  float brush = materials.plain ? 1e12F : 0.75F;  ///< the finest detail that is wanted, in pixels
 
   ShadingModel(const GBuffer& source, const Daylight& light, const Materials& given)
       : gbuffer{source.bands, source.camera.pixels()},
@@ -58,6 +58,9 @@ struct Sketcher {
     Appearance look;
     Vec3 normal;
     float relief;
+    float sunken;
+    float redness;
+    float area;
   };
 
   FIRN_KERNEL void add(int pixel, const Seen& seen) const {
@@ -90,6 +93,9 @@ struct Sketcher {
 };
 FIRN_VECTORISED(Sketcher);
 
+// clang-format off
+#include "cuda/light/ground_look.inl"
 #include "cuda/light/shading_model.inl"
+// clang-format on
 
 }  // namespace firn::FIRN_TARGET

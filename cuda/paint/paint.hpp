@@ -56,7 +56,8 @@ struct PaintInputs {
 /// block of 2 × 3 pixels stays, and ledges that are 7 long.
 FIRN_STAGE(mask_snow, Buffer<float>(const Backend&, const PaintInputs&));
 
-/// The root of the haze's opacity, levelled within each ridge layer. Unknown off the ground.
+/// The root of the haze's opacity, plus a share of the distance's logarithm, so that near ridges part even in
+/// clear air. It is levelled within each ridge layer. Unknown off the ground.
 FIRN_STAGE(level_haze, Buffer<float>(const Backend&, const PaintInputs&));
 
 FIRN_STAGE(choose_strokes, Buffer<Stroke>(const Backend&, const PaintInputs&, const Buffer<float>& snow,

@@ -51,9 +51,21 @@ struct HazeReader {
   PaintInputsView inputs;
   View<float> haze;
 
+  /// 1 just above the crest of a nearer ridge, where a painter lets mist lie to part the two.
+  [[nodiscard]] FIRN_KERNEL float behind_crest(int pixel) const {
+    const int reach = larger(2, inputs.width / 30);
+    for (int down = 1; down <= reach; ++down) {
+      if (inputs.distance_m[inputs.beside(pixel, 0, down)] <
+          0.88F * inputs.distance_m[inputs.beside(pixel, 0, down - 1)])
+        return 1 - static_cast<float>(down - 1) / static_cast<float>(reach);
+    }
+    return 0;
+  }
+
   FIRN_KERNEL void operator()(int pixel) const {
     haze[pixel] = inputs.on_ground(pixel)
-                      ? sqrtf(inputs.sketch[pixel].look.opacity / inputs.sketch[pixel].samples)
+                      ? sqrtf(inputs.sketch[pixel].look.opacity / inputs.sketch[pixel].samples) +
+                            0.25F * logf(inputs.distance_m[pixel] / 1000) + 0.15F * behind_crest(pixel)
                       : unknown;
   }
 };

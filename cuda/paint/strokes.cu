@@ -52,9 +52,12 @@ struct StrokeChooser {
         direct > 0.06F && direct * luminance(sketch.look.beam) > 0.25F * luminance(sketch.look.ambient);
     const float value = lit ? direct + model.relief_gain * form_of(sketch)
                             : 0.5F + 1.5F * model.relief_gain * form_of(sketch);
-    // Wooded ridges are one value in shade and two in the sun.
+    // Wooded ridges have two values in shade and three in the sun.
     const bool plain = pigment == Pigment::forest || pigment == Pigment::meadow || pigment == Pigment::water;
-    const int step = plain ? (lit && value > 0.5F ? 3 : 2) : 1 + step_of(4 * value, value_steps - 2);
+    const int step = plain ? (lit            ? 1 + step_of(3.5F * value, 3)
+                              : value > 0.5F ? 2
+                                             : 1)
+                           : 1 + step_of(4 * value, value_steps - 2);
     strokes[pixel] = {pigment, static_cast<std::uint8_t>(lit), static_cast<std::uint8_t>(step),
                       step_of((haze[pixel] - clearest) / band_width, model.haze_bands)};
   }
@@ -139,6 +142,7 @@ struct PaletteMixer {
   View<const Stroke> strokes;
   Materials materials;
   float relief_gain;
+  int bands;
   View<Tally> tallies;
 
   [[nodiscard]] FIRN_KERNEL Rgb radiance(Stroke stroke, const Sketch& sketch) const {
@@ -156,8 +160,21 @@ struct PaletteMixer {
     const float modelling =
         1 + relief_gain * form_of(sketch) * (is_snow(stroke.pigment) && stroke.lit != 0 ? 0.5F : 1);
     // Light is made a little warmer than it is, and shade a little bluer.
-    const Rgb tint = stroke.lit != 0 ? Rgb{1.04F, 1.01F, 0.97F} : Rgb{0.93F, 1, 1.1F};
-    return radiance_of(look, albedo * tint * (line * modelling), look.direct * share) * share;
+    const bool is_green = stroke.pigment == Pigment::forest || stroke.pigment == Pigment::meadow;
+    const Rgb tint = stroke.lit == 0 ? Rgb{0.93F, 1, 1.1F}
+                     : is_green      ? Rgb{2, 1.6F, 1}
+                                     : Rgb{1.04F, 1.01F, 0.97F};
+    const Rgb ground = radiance_of(look, albedo * tint * (line * modelling), look.direct * share) - look.glow;
+    // Each layer of ridges gets more of the air's own colour than it has, and the nearest less.
+    const float depth = static_cast<float>(stroke.band) / static_cast<float>(bands);
+    const float opacity = larger(1e-3F, look.opacity * share);
+    const float painted = is_snow(stroke.pigment) ? opacity
+                                                  : mix(opacity * smaller(1.0F, 0.5F + 2 * depth), 1.0F,
+                                                        (is_green ? 0.8F : 0.3F) * square(depth));
+    return (ground * ((1 - painted) / larger(1e-3F, 1 - opacity)) +
+            look.glow * smaller(1.0F, painted / opacity) +
+            mix(look.glow, grey(1.2F * luminance(look.glow)), 0.45F) * larger(0.0F, painted / opacity - 1)) *
+           share;
   }
 
   FIRN_KERNEL void operator()(int pixel) const {
@@ -196,7 +213,8 @@ std::vector<PaletteEntry> mix_palette(const Backend& backend, const PaintInputs&
                                       const Buffer<Stroke>& strokes) {
   Buffer<Tally> tallies = filled(backend, palette_entries, Tally{});
   launch(backend, "mix palette", strokes.size(),
-         PaletteMixer{PaintInputsView(inputs), strokes, inputs.materials, inputs.model.relief_gain, tallies});
+         PaletteMixer{PaintInputsView(inputs), strokes, inputs.materials, inputs.model.relief_gain,
+                      inputs.model.haze_bands, tallies});
   std::vector<PaletteEntry> palette;
   for (const Tally& tally : tallies.read()) {
     const auto pixels = static_cast<float>(tally.pixels);

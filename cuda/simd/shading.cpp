@@ -20,6 +20,7 @@ namespace firn::on_cpu::HWY_NAMESPACE {
 #include "cuda/cast/sun.inl"
 #include "cuda/light/appearance.inl"
 #include "cuda/light/detail.inl"
+#include "cuda/light/ground_look.inl"
 #include "cuda/light/shading_model.inl"
 // clang-format on
 

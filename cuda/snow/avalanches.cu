@@ -80,6 +80,10 @@ struct DepositLayer {
 
 Avalanches run_avalanches(const Backend& backend, const Terrain& terrain, const Buffer<float>& snow_m,
                           const Buffer<CoverShares>& cover, const SnowModel& model) {
+  if (model.release_share == 0) {
+    const Buffer<float> none = filled(backend, snow_m.size(), 0.0F);
+    return {.depth_m = snow_m, .deposit_m = none, .exported_m = none};
+  }
   const auto field = [&] { return Buffer<float>(backend, snow_m.size()); };
   Avalanches run{field(), field(), field()};
   Buffer<float> gentleness = field();

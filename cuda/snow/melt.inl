@@ -77,9 +77,17 @@ FIRN_KERNEL void run_lanes(const Melter& job, Items cells) {
   const Real left_m = depth_left_m(bed, balance);
   const Real spread_m = model.unevenness * (balance.x + larger(0.0F, balance.y));
   const Real covered = saturate(left_m / model.full_cover_depth_m);
-  store_lanes((1 - bed.cover.water) *
-                  saturate((balance.x - balance.y + spread_m) / (model.full_cover_depth_m + 2 * spread_m)),
-              job.patchy, cells.first);
+  const Real even = saturate((balance.x - balance.y + spread_m) / (model.full_cover_depth_m + 2 * spread_m));
+  // On rough ground depth is about lognormal (Liston 2004). With a coefficient of variation of 0.45 within a
+  // cell, the share that outlasts the melt is close to r⁴ / (1 + r⁴). Its last 2% at each end are cut off,
+  // and ribs stand out of a cliff's snow however deep it is.
+  const Real ratio = smaller(100.0F, balance.x / (larger(0.0F, balance.y) + model.full_cover_depth_m / 2));
+  const Real uneven = saturate(1.02F - 1.04F / (1 + square(square(ratio)))) *
+                      (1 - 0.34F * smoothstep(30, 42, bed.steepness_deg));
+  const Real rough = model.rough_share * bed.cover.bare * smoothstep(8, 24, bed.steepness_deg);
+  store_lanes(
+      (1 - bed.cover.water) * pick(is_known(balance.x - balance.y), mix(even, uneven, rough), Real(0.0F)),
+      job.patchy, cells.first);
   if (job.depth_m.size() == 0) return;
   store_lanes(left_m, job.depth_m, cells.first);
   store_lanes(covered, job.cover, cells.first);

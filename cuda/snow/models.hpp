@@ -33,12 +33,9 @@ constexpr void hold_gently(SnowModel& snow) {
 /// The defaults of release 0.2.
 constexpr SnowModel first_snow_model() {
   return {.accumulation_per_m = 0.0045F,
-
           .shelter_gain_per_deg = 0.003F,
           .gully_catch_gain = 2,
-
           .basin_gain = 0.2F,
-
           .hold_level_m = 55,
           .pit_fill_m = 15,
           .deposit_cap_m = 14,
@@ -52,11 +49,10 @@ constexpr SnowModel first_snow_model() {
 
 inline constexpr MeltModel first_melt_model{.spring_gradient_per_km = 0.6F,
                                             .gradient_per_km = 1,
-
                                             .warm_air_share = 0.25F,
-
                                             .wall_deg = 45,
-                                            .full_cover_depth_m = 0.3F};
+                                            .full_cover_depth_m = 0.3F,
+                                            .rough_share = 0};
 
 constexpr SnowModel study_snow_model() {
   SnowModel snow = first_snow_model();
@@ -77,6 +73,7 @@ inline constexpr MeltModel study_melt_model{.spring_gradient_per_km = 2,
                                             .ice_free_scour = 0,
                                             .spring_wall_deg = no_limit_deg,
                                             .wall_deg = no_limit_deg,
-                                            .full_cover_depth_m = 0.3F};
+                                            .full_cover_depth_m = 0.3F,
+                                            .rough_share = 0};
 
 }  // namespace firn

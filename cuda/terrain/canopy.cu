@@ -22,9 +22,11 @@ struct CanopyRaiser {
       if (spot.index >= 0) break;
     }
     const float trees = spot.index >= 0 ? spot.read(cover).tree : 0;
-    // Single crowns show only on cells that are about as small. The camera stands in a clearing.
+    // Stands differ in height, and single trees only a little: a tall node would be a spike. The camera
+    // stands in a clearing.
     const float ragged =
-        smaller(0.4F, 5 / ground.grid.cell_m) * (2 * random_unit(node.column, node.row, 0) - 1);
+        smaller(0.12F, 2 / ground.grid.cell_m) * (2 * random_unit(node.column, node.row, 0) - 1) +
+        0.2F * saturate(2 - ground.grid.cell_m / 45) * value_noise(position_m * (1.0F / 90), 0);
     raised_m[node.index] =
         ground.height_m[node.index] +
         canopy_m * trees * (1 + ragged) *

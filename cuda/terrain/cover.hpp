@@ -31,6 +31,9 @@ FIRN_STAGE(complete_cover, Buffer<CoverShares>(const Backend&, const Terrain&,
 FIRN_STAGE(bury_margins, Buffer<CoverShares>(const Backend&, const Terrain&, const Buffer<CoverShares>& cover,
                                              float firn_line_m, const CoverModel&));
 
+/// How far each node lies inside a glacier, smoothed so that its contours run along the flow.
+FIRN_STAGE(find_ice_insets, Buffer<float>(const Backend&, const Terrain&, const Buffer<CoverShares>& cover));
+
 /// The heights of `bare` with forest on them, where the cover on another terrain's grids has trees.
 FIRN_STAGE(raise_canopy, Buffer<float>(const Backend&, const Terrain& bare, const Terrain& covered,
                                        const Buffer<CoverShares>& cover, Vec2 eye_m, float canopy_m));

@@ -73,9 +73,14 @@ bool uses_queue(const Words& words) {
   if (words.empty()) return false;
   try {
     const Command command = command_named(words[0]);
-    return command.uses_queue ||
-           (command.operands.starts_with("PHOTO...") &&
-            !many_photos(command, parse_arguments(command, {words.begin() + 1, words.end()})).empty());
+    if (command.uses_queue) return true;
+    const Arguments arguments = parse_arguments(command, {words.begin() + 1, words.end()});
+    if (command.name != "render")
+      return command.operands.starts_with("PHOTO...") && !many_photos(command, arguments).empty();
+    return arguments.flags.has("frames") ||
+           std::ranges::any_of(arguments.operands, [](const std::string& operand) {
+             return is_scene_file(operand) && Settings::from_file(own_or_shipped(operand)).has("frames");
+           });
   } catch (const InputError&) {
     return false;
   }

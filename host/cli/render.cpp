@@ -8,12 +8,21 @@
 #include "host/reports/describe.hpp"
 #include "host/settings/render_scene.hpp"
 #include "host/view/gbuffer_bands.hpp"
+#include "sheets/frames.hpp"
 
 namespace firn::cli {
 namespace {
 
 void require_outputs(const Job& job, const Path& out) {
   require_image_path(out);
+  const PictureSettings& picture = job.scene.picture;
+  if (picture.bits == "16" &&
+      (picture.style != Style::physical || picture.scale != 1 || !picture.pair.empty() ||
+       !picture.drape.file.empty() || !picture.overlays.empty() ||
+       lower_case(out.extension().string()).starts_with(".j")))
+    throw InputError(
+        "--bits 16 is for the physical style alone, as PNG or TIFF; leave out --style, --scale, --pair, "
+        "--drape and --overlay");
   std::set<Path> named{weakly_canonical(out)};
   for (const Path extra : {job.scene.picture.gbuffer, job.scene.picture.linear}) {
     if (extra.empty()) continue;
@@ -47,7 +56,44 @@ Scene shaped_like(Scene scene, const Photo& photo) {
   return scene;
 }
 
+Outcome run_frames(const Job& job) {
+  job.ranks.require_whole_job();
+  const Resources resources = job.resources();
+  const Path folder = job.out("frames");
+  SheetWorker worker(resources);
+  TaskQueue queue(job.ranks, folder / "state", job.report,
+                  [&](const TaskInput& given) { return worker.work(given); });
+  if (!job.ranks.leads()) {
+    queue.serve();
+    return {};
+  }
+  const std::vector<Settings> frames = plan_frames(job.settings);
+  std::vector<std::string> names{"state/any"};
+  for (std::size_t index = 0; index < frames.size(); ++index) names.push_back(frame_file({}, index));
+  std::map<std::string, int> counts{{"computed", 0}, {"reused", 0}, {"failed", 0}, {"pending", 0}};
+  Outcome outcome{{{"backend", resources.backend.name()},
+                   {"threads", resources.backend.threads},
+                   {"out", folder.string()},
+                   {"frames", Json::array()}}};
+  for (const TaskStatus& status : make_frames(frames, job.out_folder("frames", names), queue, resources)) {
+    const std::string file = frame_file({}, outcome.json["frames"].size());
+    ++counts[status.state_name()];
+    outcome.json["frames"].push_back(
+        {{"file", file}, {"status", status.state_name()}, {"reason", job.report.worded(status.reason)}});
+    if (!status.reason.empty())
+      outcome.text += fmt::format("{}: {}\n", file, job.report.worded(status.reason));
+  }
+  outcome.json.update(counts);
+  outcome.text +=
+      counts["pending"] > 0
+          ? fmt::format("stopped with {} to do; the same command resumes\n", counts["pending"])
+          : fmt::format("wrote {} frames into {}\n", counts["computed"] + counts["reused"], folder.string());
+  outcome.code = counts["pending"] > 0 ? resumable : counts["failed"] > 0 ? failure : done;
+  return outcome;
+}
+
 Outcome run_render(const Job& job) {
+  if (job.settings.has("frames") || job.settings.has("sweep")) return run_frames(job);
   const Path out = job.out_file("render.png");
   require_outputs(job, out);
   const Resources resources = job.resources();
@@ -68,7 +114,13 @@ Outcome run_render(const Job& job) {
       outcome.text = fmt::format("over the ground, mean ΔE00 is {:.2f} and L* correlates at {:.3f}\n",
                                  pair.likeness.mean_delta_e, pair.likeness.lightness_correlation);
     }
-    write_image(out, enlarged(std::move(pair.image), scene.picture.scale), tags);
+    if (scene.picture.bits == "16") {
+      const Backend& backend = resources.backend;
+      write_deep_image(out, {pair.image.width, pair.image.height},
+                       develop_deep(backend, {backend, result.radiance}, scene.radiometry.film).read(), tags);
+    } else {
+      write_image(out, enlarged(std::move(pair.image), scene.picture.scale), tags);
+    }
     outcome.text += fmt::format("wrote {}\n", out.string());
     const auto write_extra = [&](const char* key, const std::string& path,
                                  const std::vector<NamedBand>& bands) {
@@ -98,7 +150,8 @@ Command render_command() {
       .name = "render",
       .operands = "[SCENE.toml]",
       .summary = "Make a picture of a snowy peak.",
-      .groups = {"Terrain", "Camera", "Lens", "Season", "Light", "Picture", "Drape", "Photo", run_group},
+      .groups = {"Terrain", "Camera", "Lens", "Season", "Light", "Weather", "Picture", motion_group, "Drape",
+                 "Photo", run_group},
       .examples =
           "  firn render --dem demo --out demo.png\n"
           "  firn render --dem rainier.tif --dem puget.tif --glaciers glaciers.shp --at kerry-park --look-at "
@@ -107,6 +160,8 @@ Command render_command() {
           "  firn render measure/scene.toml --style paint --size 320x214 --scale 3 --pair photo.jpg\n"
           "  firn render scene.toml --style depth --gbuffer bands.tif --out depth.png\n"
           "  firn render scene.toml --drape snow.tif --drape-band depth_m --overlay glaciers.shp\n"
+          "  firn render scene.toml --cloud-cover 0.4 --fog 1400 --bits 16 --out weather.png\n"
+          "  firn render scene.toml --frames 48 --sweep snowline=1500..3000 --out frames\n"
           "  firn render --dem alps.tif --at 46.7959,10.7828 --panorama --out panorama.jpg\n",
       .run = run_render,
       .unused_keys = {"photo"}};

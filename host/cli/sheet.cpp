@@ -44,7 +44,7 @@ void require_outputs(const Job& job, const SheetPlan& plan, const Path& folder) 
   OutputGuard guard = job.guard();
   for (const Cell& cell : plan.cells) guard.add_inputs(cell.settings);
   for (const char* file : {"cells/any", "state/any"}) require_writable(folder / file);
-  for (const char* file : {"sheet.png", "manifest.json", "index.html"})
+  for (const char* file : {"sheet.png", "sheet.pdf", "sheet.svg", "manifest.json", "index.html"})
     guard.refuse_input_or_foreign(folder / file);
   for (const Cell& cell : plan.cells) {
     for (const std::string& file : {Sheet::picture_of(cell), Sheet::scene_of(cell)})
@@ -85,7 +85,8 @@ Command sheet_command() {
   return {.name = "sheet",
           .operands = "SHEET.toml",
           .summary = "Render peaks by distance, season and light, on any number of MPI ranks.",
-          .groups = {sheet_group, "Terrain", "Camera", "Lens", "Season", "Light", "Picture", run_group},
+          .groups = {sheet_group, "Terrain", "Camera", "Lens", "Season", "Light", "Weather", "Picture",
+                     run_group},
           .examples =
               "  firn sheet configs/sheets/demo.toml --out demo-sheet\n"
               "  firn sheet configs/sheets/rainier.toml --dem rainier.tif --dem puget.tif --dry-run\n"
@@ -93,7 +94,7 @@ Command sheet_command() {
           .run = run_sheet,
           .uses_queue = true,
           .read_file = common_settings,
-          .unused_keys = {"pair", "linear", "gbuffer"}};
+          .unused_keys = {"pair", "linear", "gbuffer", "bits"}};
 }
 
 }  // namespace firn::cli

@@ -9,8 +9,6 @@
 namespace firn {
 namespace {
 
-using Level = Verdict::Level;
-
 // A confident fit needs all of these. They were set by trial: right fits in `firn-figures fit-photos` should
 // pass, and nothing in `firn-figures fit-deceptions` may.
 constexpr float least_explained = 0.45F;
@@ -35,15 +33,17 @@ constexpr float least_ground_ratio = 2.5F;
 
 Verdict judge_skyline(const Candidate& best, const std::vector<Candidate>& rivals,
                       const std::vector<Candidate>& neighbours) {
-  if (best.trace < 0) return {Level::failed, "no skyline was found in the photo; give six or more `points`"};
+  if (best.trace < 0)
+    return {Verdict::Level::failed, "no skyline was found in the photo; give six or more `points`"};
   const std::string share = fmt::format("{:.0f}% of the skyline", 100 * best.explained);
   const bool rest_is_hidden = best.explained >= least_explained_if_hidden &&
                               best.explained + best.hidden >= least_explained_or_hidden;
   if ((best.explained < hopeless_explained && !rest_is_hidden) || best.score() < least_score / 2) {
-    return {Level::failed, fmt::format("no view of this terrain is like the photo: the best scores {:.0f} "
-                                       "and explains {}; check `position` and "
-                                       "`dems`, or leave out the foreground with `region`",
-                                       best.score(), share)};
+    return {Verdict::Level::failed,
+            fmt::format("no view of this terrain is like the photo: the best scores {:.0f} "
+                        "and explains {}; check `position` and "
+                        "`dems`, or leave out the foreground with `region`",
+                        best.score(), share)};
   }
   // With no rival, as when the lens and heading are all but given, the score alone must do.
   const float rival_score = rivals.empty() ? least_score / 2 : rivals.front().score();
@@ -51,22 +51,23 @@ Verdict judge_skyline(const Candidate& best, const std::vector<Candidate>& rival
       fmt::format("it scores {:.0f} against {:.0f} for its best rival, and explains {}", best.score(),
                   rival_score, share);
   if (best.score() < std::max({least_score, rival_score + least_margin, rival_score * least_ratio})) {
-    return {Level::ambiguous, "another view fits almost as well: " + scores +
-                                  "; narrow `hfov_deg`, or add `points` or `region`"};
+    return {Verdict::Level::ambiguous, "another view fits almost as well: " + scores +
+                                           "; narrow `hfov_deg`, or add `points` or `region`"};
   }
   if ((best.explained < least_explained && !rest_is_hidden) || best.skyline < least_skyline_score ||
       best.skyline + best.prior < least_unshaded_score) {
-    return {Level::ambiguous, "too little of the photo agrees: " + scores +
-                                  "; leave out what hides it with `region` or `mask`"};
+    return {Verdict::Level::ambiguous, "too little of the photo agrees: " + scores +
+                                           "; leave out what hides it with `region` or `mask`"};
   }
   for (const Candidate& other : neighbours) {
     if (other.score() > best.score() - neighbours_margin && degrees_apart(other.pose, best.pose) > 1) {
-      return {Level::ambiguous, fmt::format("the mountain is found, but lenses of {:.0f}° and {:.0f}° fit it "
-                                            "alike; narrow `hfov_deg`, or add `points`",
-                                            best.pose.hfov_deg, other.pose.hfov_deg)};
+      return {Verdict::Level::ambiguous,
+              fmt::format("the mountain is found, but lenses of {:.0f}° and {:.0f}° fit it "
+                          "alike; narrow `hfov_deg`, or add `points`",
+                          best.pose.hfov_deg, other.pose.hfov_deg)};
     }
   }
-  return {Level::confident, scores};
+  return {Verdict::Level::confident, scores};
 }
 
 bool is_beyond_doubt(const Candidate& best, const std::vector<Candidate>& rivals) {
@@ -80,7 +81,7 @@ bool is_beyond_doubt(const Candidate& best, const std::vector<Candidate>& rivals
 Verdict judge_ground(const Candidate& best, const std::vector<Candidate>& rivals) {
   const float rival_score = rivals.empty() ? 0 : rivals.front().score();
   const bool leads = best.score() > std::max(least_ground_score, least_ground_ratio * rival_score);
-  return {leads ? Level::confident : Level::failed,
+  return {leads ? Verdict::Level::confident : Verdict::Level::failed,
           fmt::format("the skyline does not decide, but the ground's ridges and shading score {:.0f} against "
                       "{:.0f} for the best rival",
                       best.score(), rival_score)};
@@ -101,14 +102,15 @@ Verdict judge_points(const Pose& pose, const Evidence& evidence) {
   const auto worst = std::ranges::max_element(sizes_px);
   const std::string rms =
       fmt::format("the {} points fit to {:.1f} px rms", sizes_px.size(), points_rms_px(pose, evidence));
-  if (quantile(sizes_px, 0.5F) > 2 * allowed_px) return {Level::failed, rms + "; check them, and `position`"};
+  if (quantile(sizes_px, 0.5F) > 2 * allowed_px)
+    return {Verdict::Level::failed, rms + "; check them, and `position`"};
   if (*worst > 2 * allowed_px) {
-    return {Level::ambiguous, fmt::format("{}, but {} is {:.0f} px off; check it", rms,
-                                          evidence.points[worst - sizes_px.begin()].name, *worst)};
+    return {Verdict::Level::ambiguous, fmt::format("{}, but {} is {:.0f} px off; check it", rms,
+                                                   evidence.points[worst - sizes_px.begin()].name, *worst)};
   }
   if (quantile(sizes_px, 0.5F) > allowed_px)
-    return {Level::ambiguous, rms + ", which is loose; check them, and `position`"};
-  return {Level::confident, rms};
+    return {Verdict::Level::ambiguous, rms + ", which is loose; check them, and `position`"};
+  return {Verdict::Level::confident, rms};
 }
 
 std::optional<std::string> blocked_view(const Panorama& panorama) {

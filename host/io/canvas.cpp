@@ -1,33 +1,8 @@
 #include "host/io/canvas.hpp"
 
-#include <pango/pangocairo.h>
+#include "host/io/text_layout.hpp"
 
 namespace firn {
-namespace {
-
-using Layout = std::unique_ptr<PangoLayout, decltype(&g_object_unref)>;
-
-/// Pango shapes any script, and takes each letter that this font lacks from one that has it.
-Layout lay_out(cairo_t* pen, const std::string& words, double size_px) {
-  Layout layout(pango_cairo_create_layout(pen), g_object_unref);
-  pango_context_set_round_glyph_positions(pango_layout_get_context(layout.get()), FALSE);
-  const std::unique_ptr<PangoFontDescription, decltype(&pango_font_description_free)> font(
-      pango_font_description_from_string("DejaVu Sans"), pango_font_description_free);
-  pango_font_description_set_absolute_size(font.get(), size_px * PANGO_SCALE);
-  pango_layout_set_font_description(layout.get(), font.get());
-  pango_layout_set_single_paragraph_mode(layout.get(), TRUE);
-  const std::unique_ptr<char, decltype(&g_free)> text(g_utf8_make_valid(words.c_str(), -1), g_free);
-  pango_layout_set_text(layout.get(), text.get(), -1);
-  return layout;
-}
-
-double width_of(const Layout& layout) {
-  int width = 0;
-  pango_layout_get_size(layout.get(), &width, nullptr);
-  return pango_units_to_double(width);
-}
-
-}  // namespace
 
 struct Canvas::Cairo {
   std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)> surface;
@@ -91,7 +66,7 @@ void Canvas::ring(Vec2 centre_px, float radius_px, Pixel colour, float width_px)
 
 void Canvas::text(const std::string& words, Vec2 baseline_px, const Lettering& style) {
   cairo_t* pen = cairo_->pen.get();
-  Layout layout = lay_out(pen, words, style.size_px);
+  TextLayout layout = lay_out(pen, words, style.size_px);
   if (width_of(layout) > style.widest_px)
     layout = lay_out(pen, words, std::max(1.0, style.size_px * style.widest_px / width_of(layout)));
   cairo_move_to(pen, baseline_px.x - style.anchor * width_of(layout), baseline_px.y);

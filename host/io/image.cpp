@@ -116,6 +116,15 @@ void write_image(const Path& path, const Image& image, const Tags& tags) {
   }
 }
 
+void write_deep_image(const Path& path, Size size, const std::vector<Rgb>& levels, const Tags& tags) {
+  const Format format = format_of(path, tags);
+  const Dataset dataset = memory_dataset(size.width, size.height, 3, GDT_UInt16);
+  require_gdal(dataset->RasterIO(GF_Write, 0, 0, size.width, size.height, const_cast<Rgb*>(levels.data()),
+                                 size.width, size.height, GDT_Float32, 3, nullptr, sizeof(Rgb), 0,
+                                 sizeof(float), nullptr));
+  save_dataset(*dataset, path, format.driver, format.options, tags);
+}
+
 std::string png_bytes(const Image& image, const Tags& tags) {
   if (!image.indexed) {
     std::ostringstream bytes;
@@ -127,8 +136,8 @@ std::string png_bytes(const Image& image, const Tags& tags) {
   return encode_dataset(*as_dataset(image, format), format.driver, format.options, tags);
 }
 
-std::string preview_jpeg_bytes(const Image& image) {
-  const Format format{"JPEG", {"QUALITY=85"}};
+std::string preview_jpeg_bytes(const Image& image, int quality) {
+  const Format format{"JPEG", {fmt::format("QUALITY={}", quality)}};
   return encode_dataset(*as_dataset(image, format), format.driver, format.options, {});
 }
 

@@ -24,9 +24,11 @@ void require_image_path(const Path& path);
 void require_tiff_path(const Path& path);
 
 void write_image(const Path& path, const Image& image, const Tags& tags);
+/// A PNG or TIFF of 16 bits, from levels that run to 65,535.
+void write_deep_image(const Path& path, Size size, const std::vector<Rgb>& levels, const Tags& tags);
 std::string png_bytes(const Image& image, const Tags& tags);
 /// Small rather than exact.
-std::string preview_jpeg_bytes(const Image& image);
+std::string preview_jpeg_bytes(const Image& image, int quality = 85);
 /// A PNG too tall to hold, from `count` strips, top first. Another thread makes each while the one before is
 /// packed.
 void write_strips(const Path& path, Size size, int count, const std::function<Image(int)>& strip,

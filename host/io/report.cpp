@@ -1,6 +1,7 @@
 #include "host/io/report.hpp"
 
 #include <fmt/format.h>
+#include <omp.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -52,12 +53,27 @@ void Report::draw_bar(int done, int total, const std::string& label) {
   bar_drawn_ = true;
 }
 
+void Report::set_watcher(Watcher watcher) {
+  watcher_ = std::move(watcher);
+  watching_thread_ = std::this_thread::get_id();
+}
+
+void Report::tell_watcher(double share, const std::string& label) const {
+  if (watcher_ && std::this_thread::get_id() == watching_thread_ && omp_get_level() == 0)
+    watcher_(share, label);
+}
+
 void Report::begin_step(const std::string& label) {
-  const std::scoped_lock lock(mutex_);
-  if (on_terminal_ && steps_ > 0) draw_bar(std::min(steps_begun_++, steps_ - 1), steps_, label);
+  std::unique_lock lock(mutex_);
+  const int done = std::max(0, std::min(steps_begun_++, steps_ - 1));
+  const int total = steps_;
+  if (on_terminal_ && total > 0) draw_bar(done, total, label);
+  lock.unlock();
+  tell_watcher(1.0 * done / std::max(1, total), label);
 }
 
 void Report::count(int done, int total, const std::string& things) {
+  tell_watcher(total > 0 ? std::min(1.0, 1.0 * done / total) : 0, things);
   const std::scoped_lock lock(mutex_);
   const bool has_end = total > 0 && done <= total;
   const std::string label =

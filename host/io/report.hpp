@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "cuda/core/backend.hpp"
@@ -34,6 +35,11 @@ class Report {
   ~Report() { end_progress(); }
   Report(const Report&) = delete;
   Report& operator=(const Report&) = delete;
+
+  /// Hears of each step, as a share of the work and a label. It may throw, to stop the work.
+  using Watcher = std::function<void(double share, const std::string& label)>;
+  /// It is called only on the thread that sets it, and never from within a parallel loop.
+  void set_watcher(Watcher watcher);
 
   void set_wording(Wording wording) { wording_ = std::move(wording); }
   [[nodiscard]] std::string worded(const std::string& text) const { return wording_ ? wording_(text) : text; }
@@ -77,9 +83,12 @@ class Report {
   [[nodiscard]] const std::map<std::string, double>& seconds() const { return seconds_; }
 
  private:
+  void tell_watcher(double share, const std::string& label) const;
   void draw_bar(int done, int total, const std::string& label);
 
   Wording wording_;
+  Watcher watcher_;
+  std::thread::id watching_thread_;
   std::mutex mutex_;
   std::FILE* stream_;
   bool on_terminal_;

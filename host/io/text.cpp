@@ -60,6 +60,15 @@ std::string shortened(const std::string& text, std::size_t most_bytes) {
   return text.substr(0, most_bytes);
 }
 
+std::vector<std::string> wrapped(const std::string& text, std::size_t letters) {
+  std::vector<std::string> lines;
+  for (const std::string& word : split(text, " \n")) {
+    if (lines.empty() || lines.back().size() + word.size() > letters) lines.emplace_back();
+    lines.back() += word + " ";
+  }
+  return lines;
+}
+
 std::string as_name(std::string_view text) {
   return replaced(replaced(lower_case(trimmed(text)), " ", "-"), "_", "-");
 }

@@ -18,6 +18,8 @@ std::string replaced(const std::string& text, std::string_view from, std::string
 /// No longer than that, and not cut inside a letter of UTF-8.
 std::string shortened(const std::string& text, std::size_t most_bytes);
 
+/// Whole words, in lines of about `letters`.
+std::vector<std::string> wrapped(const std::string& text, std::size_t letters);
 /// A name as it is filed: in lower case, with hyphens between its words.
 std::string as_name(std::string_view text);
 /// Text that stays text in a page.

@@ -46,7 +46,11 @@ Likeness likeness_over_ground(const PhotoModel& model, const std::vector<Lab>& r
 
 Measurement measure_photo(PreparedSite& site, const Photo& photo, const View& view,
                           const MeasureOptions& options, const Backend& backend, Report& report) {
-  const RenderOptions& start = options.start;
+  // Invented detail and patches of snow cannot match the photo's, and would only add noise to the fit and its
+  // scores.
+  RenderOptions start = options.start;
+  start.picture.detail.plain = true;
+  start.season.melt.rough_share = 0;
   const Canopy canopy = start.picture.canopy_m > 0 ? Canopy{&site.grids(), start.picture.canopy_m} : Canopy{};
   const PhotoView seen = cast_photo(site.land(), photo, view, options, canopy, backend, report);
   Report unsaid;  // the first snowline is only where the search starts

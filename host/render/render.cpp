@@ -1,7 +1,10 @@
 #include "host/render/render.hpp"
 
+#include "cuda/core/algorithms.hpp"
 #include "host/render/maps_in_view.hpp"
 #include "host/view/gbuffer_bands.hpp"
+#include "host/view/rough_view.hpp"
+#include "host/view/weather.hpp"
 
 namespace firn {
 namespace {
@@ -30,12 +33,29 @@ Rendering render_view(PreparedSite& site, const View& view, const RenderOptions&
         melt(winter, at_snowline(options.season, snowline_m), backend, report, PackFields::patchy);
     lighting = light_view(cast, land, winter, snow, sun.position, options.radiometry, picture.detail, backend,
                           report);
+    if (!options.weather.is_clear()) {
+      lighting.weather = report.clocked(backend, "weather", [&] {
+        return make_weather(
+            options.weather,
+            {options.winter.wind_from_deg, sun.time ? sun.time : options.sun.time, picture.detail.seed},
+            site.grids(), view, lighting.surface.sun, backend);
+      });
+    }
     result.conditions = {sun, snowline_m};
   } else if (needs_surface(picture.style)) {
     lighting.surface = bare_surface(site.grids(), backend);
   }
 
-  Shaded shaded = shade_view(cast, result.sight, lighting, picture, backend, report);
+  Shaded shaded;
+  if (picture.style == Style::physical && !picture.detail.plain && !lighting.near) {
+    const CastView rough = roughen_view(cast, result.sight, land, site.grids(), lighting.materials.detail_m,
+                                        picture.detail.seed, backend, report, casts);
+    Sight sight = result.sight;
+    sight.sky_rows = take_census(backend, rough.distance_m).leading_infinite / rough.camera.width;
+    shaded = shade_view(rough, sight, lighting, picture, backend, report);
+  } else {
+    shaded = shade_view(cast, result.sight, lighting, picture, backend, report);
+  }
   result.image = with_maps(std::move(shaded.image), land, cast, lighting, picture, backend, report);
   result.radiance = std::move(shaded.radiance);
   if (picture.keeps_gbuffer)

@@ -49,6 +49,8 @@ bool written_by_firn(const Path& file) {
     if (extension == ".json") return is_own_record(file);
     if (extension == ".toml") return is_own_scene(file);
     if (extension == ".html") return is_own_page(file);
+    if (extension == ".pdf") return holds(file, "/Creator (firn ");
+    if (extension == ".svg") return holds(file, "<desc>firn ");
     if (extension == ".glb") return holds(file, R"("generator":"firn")");
     if (extension == ".geojson")
       return holds(file, R"("explained":)") ||

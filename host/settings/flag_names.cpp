@@ -15,6 +15,8 @@ std::string with_flags(const std::string& message, const std::string& fetch_comm
       {"`bounds`", "--bbox"},
       {"`cache_folder`", "--cache-dir"},
       {"`cell_m`", "--cell"},
+      {"`cloud_base`", "--cloud-base"},
+      {"`cloud_top`", "--cloud-top"},
       {"`contact`", "--contact"},
       {"`covers`", "--cover"},
       {"`crs`", "--crs"},

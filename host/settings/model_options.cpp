@@ -129,6 +129,10 @@ void add_melt_model(OptionTable& table, MeltModel& melt) {
   table.number("melt.unevenness", "SHARE",
                "how much depth varies within a cell, which makes snow patchy in pictures", melt.unevenness,
                {0, 1});
+  table.number(
+      "melt.rough_share", "SHARE",
+      "how much of a bare slope is rough, and so keeps patches of snow far below the snowline in pictures",
+      melt.rough_share, {0, 1});
   table.number("melt.wall_deg", "DEG", "steeper ground has shed its snow by summer; 96 means none has",
                melt.wall_deg, {10, no_limit_deg});
   table.number("melt.spring_wall_deg", "DEG", "the same slope in spring", melt.spring_wall_deg,

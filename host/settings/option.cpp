@@ -33,8 +33,8 @@ bool Option::has_flag() const {
 }
 
 bool Option::shapes_result() const {
-  return group != run_group && group != network_group && key != "keep" && key != "gbuffer" &&
-         key != "linear" && key != "dry_run";
+  return group != run_group && group != motion_group && group != network_group && key != "keep" &&
+         key != "gbuffer" && key != "linear" && key != "dry_run";
 }
 
 Option& OptionTable::add(Text key, Text form, Text help, Reader read, Kind kind) {

@@ -30,6 +30,7 @@ struct Option {
 };
 
 inline constexpr const char* model_group = "Model";
+inline constexpr const char* motion_group = "Motion";
 inline constexpr const char* network_group = "Network";
 inline constexpr const char* recipe_group = "Recipe";
 inline constexpr const char* run_group = "Run";
@@ -86,6 +87,8 @@ class OptionTable {
   std::vector<Option> options_;
 };
 
+void add_picture_options(OptionTable& table, Scene& scene);
+void add_photo_options(OptionTable& table, Scene& scene);
 void add_map_options(OptionTable& table, Scene& scene);
 void add_model_options(OptionTable& table, Scene& scene);
 void add_landform_options(OptionTable& table, LandformSettings& settings);

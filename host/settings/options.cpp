@@ -1,4 +1,4 @@
-// The name, unit, range and meaning of every setting.
+// The table of all settings, with those of the run, the terrain, the camera, sheets and the viewer.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,24 +8,11 @@
 #include "host/io/text.hpp"
 #include "host/settings/calibration_file.hpp"
 #include "host/settings/option.hpp"
-#include "host/snow/climate.hpp"
 
 namespace firn {
 namespace {
 
 using Text = const std::string&;
-
-Size parse_size(Text text) {
-  const std::vector<std::string> sides = split(replaced(lower_case(text), "×", "x"), "x,");
-  if (sides.size() != 2) throw InputError("write it as WIDTHxHEIGHT, such as 1920x1280");
-  const Size size{parse_whole(sides[0], 1, longest_picture_side),
-                  parse_whole(sides[1], 1, longest_picture_side)};
-  if (static_cast<double>(size.width) * size.height > most_picture_pixels) {
-    throw InputError(fmt::format("a picture is limited to {:.0f} million pixels; choose a smaller size",
-                                 most_picture_pixels / 1e6));
-  }
-  return size;
-}
 
 Interval parse_hfov(Text text) {
   const std::vector<std::string> ends = split(text, ":");
@@ -33,33 +20,6 @@ Interval parse_hfov(Text text) {
   if (ends.size() > 2 || hfov_deg.low > hfov_deg.high)
     throw InputError("give one angle, or a range as MIN:MAX");
   return hfov_deg;
-}
-
-Region parse_region(Text text) {
-  const std::vector<double> sides = parse_numbers(text, "X0,Y0,X1,Y1");
-  const Region region{sides[0], sides[1], sides[2], sides[3]};
-  if (region.left < 0 || region.top < 0 || region.right > 1 || region.bottom > 1 ||
-      region.left >= region.right || region.top >= region.bottom) {
-    throw InputError("give the top left and bottom right corners as shares from 0 to 1, such as 0,0,1,0.5");
-  }
-  return region;
-}
-
-/// The last four parts are its sides, so that a name may hold any character.
-NamedBox parse_box(Text text, std::size_t earlier) {
-  std::size_t start = text.size();
-  for (int part = 0; part < 4 && start != std::string::npos; ++part)
-    start = start == 0 ? std::string::npos : text.find_last_of(",:=", start - 1);
-  const std::string name = start == std::string::npos ? "" : trimmed(text.substr(0, start));
-  return {name.empty() ? fmt::format("box {}", earlier + 1) : name, parse_region(text.substr(start + 1))};
-}
-
-SunPosition parse_sun(Text text) {
-  const std::vector<double> angles_deg = parse_numbers(text, "AZIMUTH,ELEVATION");
-  if (std::abs(angles_deg[0]) > 360 || std::abs(angles_deg[1]) > 90) {
-    throw InputError("give an azimuth from 0 to 360, then an elevation from -90 to 90");
-  }
-  return {angles_deg[0], angles_deg[1]};
 }
 
 void add_run(OptionTable& table, RunSettings& run) {
@@ -208,143 +168,6 @@ void add_lens(OptionTable& table, ViewSettings& view) {
       [&](Text text) { apply_calibration(read_calibration(text), view); }, Option::Kind::path);
 }
 
-void add_light(OptionTable& table, Scene& scene) {
-  table.begin_group("Season");
-  table.add("time", "ISO8601", "the date and time, such as 2020-07-01T19:30-07:00 (local noon in midsummer)",
-            [&](Text text) { scene.time = parse_time(text); });
-  table.number("snowline", "M",
-               "the height at which level, open ground has just melted out; not the lowest snow (estimated "
-               "from the date and latitude)",
-               scene.snowline_m, {lowest_snowline_m, 9000});
-  table.number("treeline", "M",
-               "the height at which forest ends, where no cover is mapped (estimated from the place)",
-               scene.cover.treeline_m, {-500, 9000});
-  table.number("canopy", "M", "the height of the trees, for a DEM of bare earth", scene.picture.canopy_m,
-               {0, 100});
-  // Presets are read before the keys that they set, so that those win.
-  table
-      .add("snow_model", "NAME",
-           "firn; firn-0.2 for the model of that release; or study for a simple baseline with only shelter "
-           "and sliding",
-           [&](Text text) {
-             const std::string name = parse_choice(text, {"firn", "firn-0.2", "study"});
-             if (name == "firn") return;
-             scene.snow = name == "study" ? study_snow_model() : first_snow_model();
-             scene.melt = name == "study" ? study_melt_model : first_melt_model;
-           })
-      .fallback = "firn";
-  table.add("holding_law", "NAME",
-            "how much snow a slope can hold: snowslide or gentle, in place of the snow model's own law",
-            [&](Text text) {
-              (parse_choice(text, {"snowslide", "gentle"}) == "gentle" ? hold_gently
-                                                                       : hold_as_snowslide)(scene.snow);
-            });
-  Option& wind = table.add(
-      "wind_from", "DEG",
-      "the bearing that winter storms come from, which decides where snow drifts; or fit, for firn snow to "
-      "find it",
-      [&](Text text) {
-        scene.map.fits_wind = lower_case(text) == "fit";
-        if (!scene.map.fits_wind)
-          scene.snow.wind_from_deg = static_cast<float>(parse_number(text, -360, 360));
-      },
-      Option::Kind::number);
-  wind.fallback = fmt::format("{}", scene.snow.wind_from_deg);
-  wind.check = [&scene] { parse_number(fmt::format("{}", scene.snow.wind_from_deg), -360, 360); };
-  table.begin_group("Light");
-  table.add("moment", "WHEN",
-            "a time of day on the date of --time: noon, a solar time such as 15:30, or rising DEG or setting "
-            "DEG for the sun's elevation",
-            [&](Text text) { scene.moment = parse_moment(text); });
-  table.add("sun", "AZ,EL", "the sun's azimuth and elevation, instead of the time's",
-            [&](Text text) { scene.sun = parse_sun(text); });
-  table.number("visual_range", "KM", "the distance at which haze at sea level leaves 2% contrast",
-               scene.radiometry.air.visual_range_km, {1, 100'000});
-  table
-      .add("haze", "NAME", "physical, or simple to fade to the horizon's colour",
-           [&](Text text) {
-             scene.radiometry.air.simple_haze = parse_choice(text, {"physical", "simple"}) == "simple";
-           })
-      .fallback = "physical";
-  table.number("overcast", "SHARE", "the share of the light that comes from an even sheet of cloud",
-               scene.radiometry.air.overcast, {0, 1});
-  table.number("exposure", "STOPS", "how much brighter than the automatic exposure",
-               scene.radiometry.exposure_stops, {-20, 20});
-  table.colour("white_balance", "the gain of each colour channel", scene.radiometry.film.white_balance,
-               {0.001, 1000});
-}
-
-void add_picture(OptionTable& table, Scene& scene) {
-  table.begin_group("Picture");
-  table.choice("style", "the kind of picture", scene.picture.style,
-               {"physical", "paint", "ridges", "depth", "hillshade"});
-  table.add("size", "WxH",
-            "the picture's size in pixels (1920x1280; 320x214 for paint; 4096x768 for a panorama)",
-            [&](Text text) { scene.view.size = parse_size(text); });
-  table.flag("panorama", "draw bearing and elevation linearly in x and y; hfov may then be 360",
-             scene.view.panorama);
-  table.whole("supersample", "N x N rays for each pixel (2; 3 to 1 for paint, by its size; 1 for depth)",
-              scene.picture.supersample, 1, 8);
-  table.whole("scale", "enlarge each pixel to N x N", scene.picture.scale, 1, 32);
-  table.choice("debug_view", "show what a painting is made from", scene.picture.debug_view,
-               {"material", "family", "band", "relief", "step", "lightness", "yellowness"});
-  table.path("pair", "PHOTO", "put this photo on the left, and compare the two", scene.picture.pair);
-  table.path("linear", "FILE.tif", "also write the physical style's radiance as floats",
-             scene.picture.linear);
-  table.path("gbuffer", "FILE.tif", "also write what each pixel sees, as named float bands",
-             scene.picture.gbuffer);
-}
-
-void add_fit(OptionTable& table, FitSettings& fit) {
-  table.begin_group("Photo");
-  table.path("photo", "FILE",
-             "the photo, if it does not follow the command; to fetch, a Commons title File:NAME", fit.photo);
-  table.add("region", "X0,Y0,X1,Y1", "the part of the photo to use, as shares of its size",
-            [&](Text text) { fit.region = parse_region(text); });
-  table.path("mask", "FILE", "a picture that is white where the photo is to be ignored", fit.mask);
-  table.begin_group("Fit");
-  table
-      .add("point", "LAT,LON,X,Y",
-           "a control point: a place, or a summit's name, and its pixel; ALT may follow LON",
-           [&](Text text) { fit.points.push_back(text); })
-      .repeatable = true;
-  table.path("points", "FILE.csv", "a table of control points", fit.points_file);
-  table.add("points_crs", "EPSG:N",
-            "the coordinate system of that table's x and y (that of --crs, else the finest DEM's)",
-            [&](Text text) { fit.points_crs = text; });
-  table.number("snap", "M", "move the camera to the highest ground within this distance", fit.snap_m,
-               {0, 20'000});
-  table.number("position_error", "M", "how far the camera may be from its position; 0 keeps it there",
-               fit.position_error_m, {0, 200});
-  table.flag("export", "also write the camera for COLMAP and as glTF", fit.exports);
-  table.flag("crop", "the photo was cropped, so EXIF's focal length is no guide", fit.crop);
-  table.flag("free_centre", "also fit the principal point", fit.free_centre);
-  table.flag("ignore_exif", "take nothing but the orientation from EXIF", fit.ignore_exif);
-  table.choice("score", "firn's cues, or the mean gradient as a baseline", fit.score,
-               {"combined", "gradient"});
-  table.begin_group("Search");
-  table.number("radius", "KM", "how far from the given position to search", fit.search.radius_km, {0.01, 50});
-  table.number("step", "M", "the distance between the standpoints that are tried", fit.search.step_m,
-               {1, 20'000});
-}
-
-void add_measure(OptionTable& table, MeasureSettings& measure) {
-  table.begin_group("Measure");
-  table
-      .add("box", "NAME:X0,Y0,X1,Y1", "a part of the photo to report on, as shares of its size",
-           [&](Text text) { measure.boxes.push_back(parse_box(text, measure.boxes.size())); })
-      .repeatable = true;
-  table.path("zones", "FILE", "polygons that each get their own figures", measure.zones);
-  table.number("camera_error", "DEG",
-               "one standard deviation of the camera's aim (the misfit of the control points of the fit "
-               "beside the scene)",
-               measure.camera_error_deg, {0, 10});
-  table
-      .add("measure.undetermined", "KEY",
-           "a setting that firn measure wrote, but that its photo does not determine", [](Text) {})
-      .repeatable = true;
-}
-
 void add_viewer(OptionTable& table, ViewerSettings& viewer) {
   table.begin_group("Viewer");
   table.choice("look", "how the page first draws the terrain", viewer.look, {"ridges", "snow"});
@@ -352,28 +175,6 @@ void add_viewer(OptionTable& table, ViewerSettings& viewer) {
   table.number("exaggeration", "RATIO", "the factor by which heights are stretched", viewer.exaggeration,
                {0.5, 5});
   table.number("budget", "MB", "the largest size of the page's file", viewer.budget_mb, {0.3, 200});
-}
-
-void add_series(OptionTable& table, SeriesSettings& series) {
-  table.begin_group("Series");
-  table.add(
-      "time_zone", "NAME",
-      "the IANA zone of the camera's clock, such as Europe/Vienna (the longitude's, with no summer time)",
-      [&](Text text) {
-        offset_in_zone_s(text, parse_time("2000-01-01"));
-        series.time_zone = text;
-      });
-  table.add("time_format", "FORMAT",
-            "how times are written in the frames' names or table, such as %d.%m.%y_%H%M (year first)",
-            [&](Text text) {
-              if (text.find('%') == std::string::npos)
-                throw InputError("write it with %Y or %y, %m, %d, %H, %M and %S");
-              series.time_format = text;
-            });
-  table.whole("read_size", "the length in pixels to which the region of a larger frame is reduced",
-              series.read_size_px, 200, 3000);
-  table.flag("assimilate", "fit the snow model to each frame, and map its snow where the camera cannot see",
-             series.assimilate);
 }
 
 void add_sheet(OptionTable& table, Scene& scene) {
@@ -398,6 +199,8 @@ void add_sheet(OptionTable& table, Scene& scene) {
   table.place("seen_from",
               "a place on the side of the peak where standpoints are wanted (the peak's viewpoints)",
               sheet.seen_from);
+  table.choice("theme", "the colour of the sheet's paper", sheet.theme, {"dark", "light"});
+  table.number("width_mm", "MM", "the width of sheet.pdf and sheet.svg", sheet.width_mm, {40, 5000});
   table.flag("dry_run", "only list the work, with the cost of a sheet's", scene.run.dry_run);
 }
 
@@ -408,12 +211,9 @@ std::vector<Option> options_of(Scene& scene) {
   add_terrain(table, scene);
   add_camera(table, scene.view);
   add_lens(table, scene.view);
-  add_light(table, scene);
-  add_picture(table, scene);
+  add_picture_options(table, scene);
   add_map_options(table, scene);
-  add_fit(table, scene.fit);
-  add_measure(table, scene.measure);
-  add_series(table, scene.series);
+  add_photo_options(table, scene);
   add_sheet(table, scene);
   add_viewer(table, scene.viewer);
   add_landform_options(table, scene.landform);

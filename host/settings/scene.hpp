@@ -44,6 +44,7 @@ struct ViewSettings {
 
 struct PictureSettings : PictureOptions {
   int scale = 1;
+  std::string bits = "8";
   std::string pair;
   std::string linear;
   std::string gbuffer;
@@ -96,8 +97,17 @@ struct SeriesSettings {
   bool assimilate = false;
 };
 
+struct MotionSettings {
+  int frames = 0;
+  std::vector<std::string> sweeps;
+};
+
+enum class Theme : std::uint8_t { dark, light };
+
 struct SheetSettings {
   std::string title;
+  Theme theme = Theme::dark;
+  float width_mm = 180;
   std::vector<std::string> peaks;
   std::vector<double> distances_km;
   std::vector<std::string> seasons;
@@ -128,6 +138,7 @@ struct Scene {
   std::optional<Moment> moment;
   std::optional<SunPosition> sun;
   Radiometry radiometry;
+  WeatherOptions weather;
   std::optional<double> snowline_m;
   std::optional<double> summer;
 
@@ -143,6 +154,7 @@ struct Scene {
   MeasureSettings measure;
   SeriesSettings series;
   SheetSettings sheet;
+  MotionSettings motion;
   LandformSettings landform;
   ViewerSettings viewer;
 };

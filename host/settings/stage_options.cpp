@@ -69,10 +69,10 @@ SunOptions sun_options(const Scene& scene) {
 
 RenderOptions render_options(const Scene& scene) {
   require_given_wind(scene);
-  RenderOptions options{scene.reach,        scene.snow,       season_options(scene),
-                        sun_options(scene), scene.radiometry, scene.picture};
+  RenderOptions options{scene.reach,      scene.snow,    season_options(scene), sun_options(scene),
+                        scene.radiometry, scene.picture, scene.weather};
   options.picture.keeps_gbuffer = !scene.picture.gbuffer.empty();
-  options.picture.keeps_radiance = !scene.picture.linear.empty();
+  options.picture.keeps_radiance = !scene.picture.linear.empty() || scene.picture.bits == "16";
   return options;
 }
 

@@ -82,6 +82,7 @@ void require_valid(const RenderOptions& options) {
   scene.summer = options.season.summer;
   scene.melt = options.season.melt;
   scene.radiometry = options.radiometry;
+  scene.weather = options.weather;
   static_cast<PictureOptions&>(scene.picture) = options.picture;
   checker.numbers();
   checker.read("snow.horizon_bearings", fmt::format("{}", options.winter.horizon_bearings));

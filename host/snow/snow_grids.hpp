@@ -26,6 +26,7 @@ struct SnowGrids {
   // What views of it have needed.
   Recent<Buffer<CoverShares>> buried_cover{};
   Recent<Buffer<float>> sun_horizons{};
+  Recent<Buffer<float>> ice_insets_m{};
 };
 
 SnowGrids load_snow_grids(const Landscape& land, const std::vector<Grid>& grids, CoverModel model,

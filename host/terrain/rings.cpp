@@ -9,21 +9,6 @@
 namespace firn {
 namespace {
 
-Box bounds_of(const Sector& sector, float inner_m, float outer_m) {
-  Box box;
-  const auto include = [&](float bearing_rad) {
-    box = box.with(sector.apex_m + bearing_vector(bearing_rad) * inner_m)
-              .with(sector.apex_m + bearing_vector(bearing_rad) * outer_m);
-  };
-  include(sector.left_rad);
-  include(sector.right_rad);
-  for (int axis = floor_to_int(sector.left_rad / (pi / 2)) + 1;
-       static_cast<float>(axis) * pi / 2 < sector.right_rad; ++axis) {
-    include(static_cast<float>(axis) * pi / 2);
-  }
-  return box;
-}
-
 struct PlannedRing {
   Box box_m;  ///< empty where no file has ground
   float cell_m;
@@ -115,6 +100,21 @@ float range_within(const Landscape& land, const Sector& sector, const Reach& rea
 }
 
 }  // namespace
+
+Box bounds_of(const Sector& sector, float inner_m, float outer_m) {
+  Box box;
+  const auto include = [&](float bearing_rad) {
+    box = box.with(sector.apex_m + bearing_vector(bearing_rad) * inner_m)
+              .with(sector.apex_m + bearing_vector(bearing_rad) * outer_m);
+  };
+  include(sector.left_rad);
+  include(sector.right_rad);
+  for (int axis = floor_to_int(sector.left_rad / (pi / 2)) + 1;
+       static_cast<float>(axis) * pi / 2 < sector.right_rad; ++axis) {
+    include(static_cast<float>(axis) * pi / 2);
+  }
+  return box;
+}
 
 Sector sector_of(const CameraModel& camera) {
   const FieldOfView field = field_of_view(camera);

@@ -13,6 +13,7 @@ struct Sector {
   float right_rad;
 };
 
+Box bounds_of(const Sector& sector, float inner_m, float outer_m);
 Sector sector_of(const CameraModel& camera);
 /// The narrowest that holds a box.
 Sector sector_over(const Box& box_m, Vec2 eye_m);

@@ -69,8 +69,10 @@ CastView cast_view(const Landscape& land, const View& view, const Reach& reach, 
   if (casts != nullptr && camera.pixels() <= most_kept_cast_pixels) {
     std::vector<float> key = camera.numbers();
     key.insert(key.end(), {reach.near_m, reach.range_km, reach.refraction, canopy.height_m});
-    CastView cast = casts->get(key, 1, [&] { return cast_view(land, view, reach, canopy, backend, report); });
+    CastView cast = casts->get(key, most_kept_casts,
+                               [&] { return cast_view(land, view, reach, canopy, backend, report); });
     cast.view = view;
+    cast.key = key;
     return cast;
   }
   RingedTerrain rings =

@@ -14,6 +14,8 @@ struct Canopy {
 
 /// The casts of a larger picture are not worth their memory.
 inline constexpr int most_kept_cast_pixels = 1 << 20;
+/// One on the DEM, and one on its crags.
+inline constexpr std::size_t most_kept_casts = 2;
 
 struct CastView {
   View view;
@@ -22,6 +24,7 @@ struct CastView {
   RingedTerrain rings;
   Buffer<float> distance_m;               ///< through the middle of each pixel
   Recent<Buffer<float>> shifted_casts{};  ///< through other points of the pixels
+  std::vector<float> key{};               ///< by which it is kept, if it is
 };
 
 /// `casts` keeps the last small one of this landscape, for pictures that differ only in their light or snow.

@@ -5,14 +5,13 @@
 namespace firn {
 
 std::vector<NamedBand> named_bands(const GBuffer& gbuffer, double north_deg) {
-  constexpr std::array<const char*, band_count> names{
-      "distance_m",      "height_m",   "normal_east",    "normal_north",
-      "normal_up",       "ice",        "tree",           "bare",
-      "water",           "snow_cover", "sun_visibility", "sky_view",
-      "curvature_per_m", "fall_x",     "fall_y"};
+  constexpr std::array names{"distance_m",      "height_m",   "normal_east",    "normal_north",
+                             "normal_up",       "ice",        "tree",           "bare",
+                             "water",           "snow_cover", "sun_visibility", "sky_view",
+                             "curvature_per_m", "fall_x",     "fall_y"};
   std::vector<NamedBand> bands;
   bands.reserve(band_count + 1);
-  for (int band = 0; band < band_count; ++band)
+  for (int band = 0; band < std::ssize(names); ++band)
     bands.push_back({names.at(band), gbuffer.read(static_cast<Band>(band))});
   bands.push_back({"unknown_ground", std::vector<float>(gbuffer.camera.pixels())});
 

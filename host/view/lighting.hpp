@@ -3,6 +3,7 @@
 
 #include "cuda/light/near_field.hpp"
 #include "cuda/light/shade.hpp"
+#include "cuda/weather/weather.hpp"
 #include "host/snow/winter.hpp"
 #include "host/view/cast_view.hpp"
 
@@ -36,6 +37,7 @@ struct Lighting {
   Materials materials{};
   Film film{};
   std::optional<NearField> near{};  ///< on the finest grid, if the site has a detail map
+  std::optional<Cloudscape> weather{};
 };
 
 Lighting light_view(const CastView& cast, const Landscape& land, const Winter& winter, const Snow& snow,

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "cuda/cast/cast.hpp"
+#include "cuda/core/algorithms.hpp"
+#include "cuda/light/mirror.hpp"
 #include "host/view/palette.hpp"
 
 namespace firn {
@@ -14,8 +16,22 @@ GBuffer fill_pass(const RingedTerrain& rings, const CameraModel& camera, const B
   return report.clocked(backend, "gbuffer", [&] {
     GBuffer gbuffer = fill_gbuffer(backend, rings, camera, distance_m, lighting.surface);
     if (lighting.near) dress_ground(backend, *lighting.near, lighting.surface.sun, gbuffer);
+    if (lighting.weather) cast_cloud_shadows(backend, *lighting.weather, gbuffer);
     return gbuffer;
   });
+}
+
+/// The same view with pixels so many times as wide.
+CameraModel coarser(CameraModel camera, int times) {
+  camera.width = divide_up(camera.width, times);
+  camera.height = divide_up(camera.height, times);
+  camera.centre_px = camera.centre_px * (1 / static_cast<float>(times));
+  camera.rad_per_px *= static_cast<float>(times);
+  return camera;
+}
+
+CameraModel coarser_to(const CameraModel& camera, int most_pixels) {
+  return coarser(camera, static_cast<int>(std::ceil(std::sqrt(1.0 * camera.pixels() / most_pixels))));
 }
 
 /// What every pass over the pixels shares.
@@ -29,6 +45,47 @@ struct Passes {
   StripSizes sizes;
   int width = cast.camera.width;
   std::vector<CameraModel> cameras = pass_cameras(cast.view.pose, picture);
+  std::optional<Veils> veils = trace_weather();
+  mutable std::optional<Reflected> reflected{};  ///< made when water is first met
+
+  [[nodiscard]] std::optional<Veils> trace_weather() const {
+    if (!lighting.weather || !needs_light(picture.style)) return std::nullopt;
+    // Cloud is soft, so one ray serves four pixels of a picture that is not small.
+    const CameraModel camera =
+        coarser_to(cast.camera, std::clamp(cast.camera.pixels() / 3, 200'000, 4'000'000));
+    return report.clocked(backend, "weather", [&] {
+      return trace_veils(backend, *lighting.weather, lighting.daylight, camera,
+                         cast_distances(backend, cast.rings, camera));
+    });
+  }
+
+  [[nodiscard]] Reflected picture_to_reflect() const {
+    CameraModel camera = coarser_to(cast.camera, 700'000);
+    if (camera.is_pinhole()) {
+      const int added_rows = camera.height / 2;
+      camera.height += added_rows;
+      camera.centre_px.y += static_cast<float>(added_rows);
+    }
+    const Buffer<float> distance_m = cast_distances(backend, cast.rings, camera);
+    Buffer<Rgb> radiance =
+        shade_physical(backend, fill_pass(cast.rings, camera, distance_m, lighting, backend, report),
+                       lighting.daylight, lighting.materials);
+    if (veils) draw_veils(backend, *veils, camera, distance_m, radiance);
+    return {camera, distance_m, radiance};
+  }
+
+  [[nodiscard]] Buffer<Rgb> shade_lit(const GBuffer& gbuffer, const Buffer<float>& distance_m) const {
+    const int pixels = gbuffer.camera.pixels();
+    Buffer<Rgb> radiance = shade_physical(backend, gbuffer, lighting.daylight, lighting.materials);
+    if (!reflected &&
+        take_census(backend, gbuffer.bands.slice(static_cast<int>(Band::water) * pixels, pixels)).highest >
+            0.4F)
+      reflected = picture_to_reflect();
+    if (reflected)
+      mirror_in_water(backend, gbuffer, lighting.daylight, lighting.materials, *reflected, radiance);
+    if (veils) draw_veils(backend, *veils, gbuffer.camera, distance_m, radiance);
+    return radiance;
+  }
 
   [[nodiscard]] Buffer<float> cast_pass(const CameraModel& camera) const {
     const auto cast_anew = [&] {
@@ -48,16 +105,17 @@ struct Passes {
     }
     const GBuffer gbuffer = fill_pass(cast.rings, camera, distance_m, lighting, backend, report);
     return report.clocked(backend, "shade", [&] {
-      return picture.style == Style::hillshade
-                 ? shade_relief(backend, gbuffer)
-                 : shade_physical(backend, gbuffer, lighting.daylight, lighting.materials);
+      return picture.style == Style::hillshade ? shade_relief(backend, gbuffer)
+                                               : shade_lit(gbuffer, distance_m);
     });
   }
 
   void develop_into(const Buffer<Rgb>& radiance, Shaded& shaded) const {
     const auto append = [](auto& all, const auto& part) { all.insert(all.end(), part.begin(), part.end()); };
-    const Buffer<Pixel> pixels = picture.style == Style::physical ? develop(backend, radiance, lighting.film)
-                                                                  : encode_srgb(backend, radiance);
+    const Buffer<Pixel> pixels = picture.style == Style::physical
+                                     ? develop_dithered(backend, radiance, lighting.film, width,
+                                                        static_cast<int>(shaded.image.pixels.size()) / width)
+                                     : encode_srgb(backend, radiance);
     append(shaded.image.pixels, std::span(pixels.on_host().get(), pixels.size()));
     if (picture.keeps_radiance) append(shaded.radiance, radiance.read());
   }
@@ -116,6 +174,7 @@ struct Passes {
     for (const CameraModel& camera : cameras) {
       if (length(camera.centre_px - cast.camera.centre_px) > 0.01F) sketch(camera, cast_pass(camera));
     }
+    if (veils) veil_sketch(backend, *veils, cast.camera, cast.distance_m, inputs.sketch);
     return {report.clocked(backend, "paint",
                            [&] { return finish_painting(inputs, picture.debug_view, backend); })};
   }

@@ -87,6 +87,7 @@ struct MeltModel {
   float full_cover_depth_m = 0.1F;
   float unevenness = 0.08F;  ///< of depth within a cell
   float canopy_shade = 0;
+  float rough_share = 1;  ///< of bare slopes, whose depths within a cell are lognormal
 };
 
 struct AirModel {

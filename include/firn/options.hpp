@@ -129,6 +129,7 @@ enum class DebugView : std::uint8_t { material, family, band, relief, step, ligh
 struct DetailOptions {
   std::optional<double> longest_m;  ///< of the invented relief; by default 2.5 cells, from 5 to 55 m
   int seed = 0;
+  bool plain = false;  ///< none is drawn, and a cell shows the mean of what it holds
 };
 
 enum class ColourScale : std::uint8_t { viridis, grey, blues, diverging };
@@ -158,6 +159,25 @@ struct PictureOptions {
   std::string overlay_crs{};            ///< of those that name none
 };
 
+/// A height in metres, or else a share of the way from the finest DEM's lowest ground to its highest.
+struct Level {
+  double value = 0;
+  bool is_share = false;
+};
+
+/// By default the sky is clear.
+struct WeatherOptions {
+  float cloud_cover = 0;  ///< the share of the ground that has cloud above it
+  Level cloud_base{0.7, true};
+  std::optional<Level> cloud_top{};  ///< by default 1,000 m above the base
+  float cloud_speed_m_per_s = 8;     ///< with the winter's wind
+  std::optional<Level> fog_top{};    ///< fog fills the valleys up to it
+  float fog_visibility_m = 400;
+  bool shafts = false;  ///< the terrain's shadow lies in the haze, as it always does with cloud or fog
+
+  [[nodiscard]] bool is_clear() const { return cloud_cover == 0 && !fog_top && !shafts; }
+};
+
 /// The options of each stage of a render, in their order.
 struct RenderOptions {
   Reach reach;
@@ -166,6 +186,7 @@ struct RenderOptions {
   SunOptions sun;
   Radiometry radiometry;
   PictureOptions picture;
+  WeatherOptions weather{};
 };
 
 /// A known place, and the pixel of the upright photo that shows it.
