@@ -40,3 +40,11 @@ dependencies:
   - gtest
   - gmock
   - cpp-httplib
+  # For the Python package and its tests.
+  - python
+  - pip
+  - pybind11
+  - numpy
+  - pytest
+  - matplotlib-base
+  - rioxarray

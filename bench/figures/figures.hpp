@@ -38,6 +38,7 @@ bool series_aims(const Trial& trial);
 bool series_year(const Trial& trial);
 bool locate_points(const Trial& trial);
 bool pictures_light(const Trial& trial);
+bool pictures_near(const Trial& trial);
 bool fit_photos(const Trial& trial);
 bool fit_ordinary(const Trial& trial);
 bool fit_hard_renders(const Trial& trial);

@@ -27,6 +27,7 @@ int run(const std::vector<std::string>& starts) {
                                                              {"series-year", series_year},
                                                              {"locate-points", locate_points},
                                                              {"pictures-light", pictures_light},
+                                                             {"pictures-near", pictures_near},
                                                              {"fit-photos", fit_photos},
                                                              {"fit-ordinary", fit_ordinary},
                                                              {"fit-hard-renders", fit_hard_renders},

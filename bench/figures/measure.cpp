@@ -25,8 +25,9 @@ Likeness small_likeness(Scene scene, Style style, const Photo& photo, PreparedSi
 
 bool measure_photos(const Trial& trial) {
   const Resources& resources = trial.resources;
-  fmt::print("{:<24} {:>8} {:>8} {:>6} {:>6} {:>13} {:>13} {:>9} {:>7} {:>6}\n", "photo", "snowline",
-             "range km", "MCC", "IoU", "MCC by height", "IoU by height", "physical", "L* r", "paint");
+  fmt::print("{:<24} {:>8} {:>8} {:>6} {:>6} {:>13} {:>13} {:>9} {:>7} {:>6} {:>11}\n", "photo", "snowline",
+             "range km", "MCC", "IoU", "MCC by height", "IoU by height", "physical", "L* r", "paint",
+             "with detail");
   bool held = true;
   for (const KnownPhoto& known : dated_photos(trial)) {
     if (trial.sample && known.is_columbia()) continue;
@@ -43,13 +44,18 @@ bool measure_photos(const Trial& trial) {
       site = open_site(site_options(scene), with_treeline(scene.cover, *result.treeline_m), resources);
     scene.sun = result.calibration.sun;
     scene.snowline_m = result.calibration.snowline.snowline_m;
+    const Likeness detailed = small_likeness(scene, Style::physical, photo, site, resources);
+    // As measure scores itself.
+    scene.picture.detail.plain = true;
+    scene.melt.rough_share = 0;
     const Likeness physical = small_likeness(scene, Style::physical, photo, site, resources);
     const Likeness painted = small_likeness(scene, Style::paint, photo, site, resources);
     const Confusion& baseline = result.classes.height_alone.best_score();
-    fmt::print("{:<24} {:8.0f} {:8.0f} {:6.3f} {:6.3f} {:13.3f} {:13.3f} {:9.2f} {:7.3f} {:6.2f}\n",
+    fmt::print("{:<24} {:8.0f} {:8.0f} {:6.3f} {:6.3f} {:13.3f} {:13.3f} {:9.2f} {:7.3f} {:6.2f} {:11.2f}\n",
                known.name, scene.snowline_m.value(), scene.radiometry.air.visual_range_km,
                result.classes.snow.mcc(), result.classes.snow.iou(), baseline.mcc(), baseline.iou(),
-               physical.mean_delta_e, physical.lightness_correlation, painted.mean_delta_e);
+               physical.mean_delta_e, physical.lightness_correlation, painted.mean_delta_e,
+               detailed.mean_delta_e);
     if (known.is_columbia()) continue;
     held = held && result.classes.snow.mcc() > baseline.mcc() &&
            physical.mean_delta_e <= (known.name == "tacoma" ? 6.5 : 9.5) &&

@@ -37,7 +37,23 @@ struct GroundTexture {
   Triple at_m;
   double footprint_m;
   double detail_m;
+  double cell_m;
   int seed;
+
+  [[nodiscard]] double mottle_dent(int octave) const {
+    return 0.6 * std::pow(0.72, octave - 2) /
+           (1 + std::pow(4 * detail_m / std::pow(2.25, octave) / (0.7 * cell_m), 4));
+  }
+  [[nodiscard]] double rib_dent(int octave) const {
+    return std::array{1.2, 1.0, 0.6, 0.3}.at(octave) /
+           (1 + std::pow(1.495 * detail_m / std::pow(2.4, octave) / (0.7 * cell_m), 4));
+  }
+  [[nodiscard]] double dent_variance(double steep) const {
+    double sum = 0;
+    for (int octave = 2; octave < 13; ++octave) sum += std::pow(mottle_dent(octave), 2);
+    for (int octave = 0; octave < 4; ++octave) sum += std::pow(steep * rib_dent(octave), 2);
+    return 0.184 * sum;
+  }
 
   [[nodiscard]] double sharpness(double wavelength_m) const {
     return unit_range(wavelength_m / footprint_m - 1);
@@ -63,7 +79,7 @@ struct GroundTexture {
         const Triple rise = axis * (noise(std::floor(x) + 1, y).x - noise(std::floor(x), y).x) +
                             across * (noise(x, std::floor(y) + 1).x - noise(x, std::floor(y)).x);
         const double pixels = wavelength_m / footprint_m;
-        const double depth = 0.6 * std::pow(0.72, octave - 2);
+        const double depth = mottle_dent(octave);
         own = {own.edges,
                own.tone,
                std::clamp(here.y * pixels, -1.0, 1.0),
@@ -86,7 +102,8 @@ struct GroundTexture {
     const double east = ramp(0.35, 0.65, normal.x * normal.x / (1 - normal.z * normal.z));
     for (const bool from_east : {true, false}) {
       Noises face =
-          GroundTexture{{from_east ? at_m.y : at_m.x, height_m, 0}, footprint_m, detail_m, seed}.mottle();
+          GroundTexture{{from_east ? at_m.y : at_m.x, height_m, 0}, footprint_m, detail_m, cell_m, seed}
+              .mottle();
       if (from_east) std::swap(face.slope.x, face.slope.y);
       face.slope = face.slope * (1 / std::max(0.4, normal.z));
       sum.add(face, wall * (from_east ? east : 1 - east));
@@ -108,13 +125,14 @@ struct GroundTexture {
   /// Their relief is in `edges`.
   [[nodiscard]] Noises ribs(Triple gradient) const {
     Noises sum;
-    for (int octave = 0; const double depth : {0.3, 1.0, 0.6, 0.3}) {
+    for (int octave = 0; octave < 4; ++octave) {
+      const double depth = rib_dent(octave);
       const double wavelength_m = 1.3 * detail_m / std::pow(2.4, octave);
       const Triple uphill = gradient + sum.slope * 0.4;
       const Triple across =
           Triple(-uphill.y, uphill.x, 0) * (1 / std::max(0.01, std::hypot(uphill.x, uphill.y)));
       const Triple wave = stripes(across, wavelength_m, 8 + octave);
-      sum.add({.edges = 0.75 * std::pow(0.7, octave++) * wave.x,
+      sum.add({.edges = 0.75 * std::pow(0.7, octave) * wave.x,
                .dent = -depth * wave.x,
                .dent_variance = 0.184 * depth * depth,
                .slope = across * wave.y},
@@ -207,7 +225,7 @@ GroundLook look_of_ground(const Sample& at, Triple position_m, Triple ray, doubl
   const Triple normal = at.normal();
   const Triple gradient(-normal.x / normal.z, -normal.y / normal.z, 0);
   const GroundTexture texture{position_m, pixel_m / std::sqrt(std::max(0.15, std::abs(ray.dot(normal)))),
-                              materials.detail_m, 16 * materials.seed};
+                              materials.detail_m, materials.cell_m, 16 * materials.seed};
   const double height_m = at[Band::height_m];
   const Noises noise = texture.mottle_on(normal, height_m);
   const double softness = 0.5 - 0.44 * std::min(1.0, texture.detail_m / 12 / texture.footprint_m);
@@ -235,9 +253,8 @@ GroundLook look_of_ground(const Sample& at, Triple position_m, Triple ray, doubl
   Noises dents = noise;
   dents.add(ribs, 1);
   const double cover = at[Band::snow_cover];
-  const double snow = open * snow_in_dents(cover, dents,
-                                           0.184 * (0.36 / (1 - 0.72 * 0.72) + 1.54 * steep * steep) +
-                                               0.12 * at[Band::ice] * at[Band::ice]);
+  const double snow =
+      open * snow_in_dents(cover, dents, texture.dent_variance(steep) + 0.07 * at[Band::ice] * at[Band::ice]);
 
   const double bed_m =
       height_m + position_m.dot({0.3, 0.16, 0}) + 16 * noise.edges + 45 * (1 - cliff) * relief;
@@ -268,7 +285,7 @@ GroundLook look_of_ground(const Sample& at, Triple position_m, Triple ray, doubl
           (0.82 + 0.18 * ramp(0.4, 1, cover + 0.15 * noise.tone)) *
               (1 - glacier * marks.crevasses * (0.7 - cover / 4)),
           relief,
-          (1 - snow) * land * unit_range(noise.cracks / 2 - 0.45 * relief),
+          (1 - snow) * rock * std::clamp(noise.cracks / 5 - 0.45 * relief, 0.0, 0.6),
           rock * (beds.y + 0.06 * noise.plates) + (forest + land - rock) * noise.edges +
               0.4 * on_tree * tree.redness,
           std::lerp(normal.z / bumped.z, 1.3, on_tree),

@@ -55,7 +55,7 @@ double depth_inside(const CloudLayer& layer, Triple at) {
       1.1 * periodic_noise(turned, 3, 1, layer.seed) + 1.5 * periodic_noise(at, 8, 1, layer.seed + 1) +
       1.2 * periodic_noise(turned, 11, 1, layer.seed + 2) + 0.7 * periodic_noise(at, 29, 1, layer.seed + 3);
   const double excess =
-      cloudiness - 0.1 - std::atanh(1 - 2 * std::clamp<double>(layer.cover, 0.001, 0.999)) / 0.85;
+      cloudiness + 0.33 - std::atanh(1 - 2 * std::clamp<double>(layer.cover, 0.001, 0.999)) / 0.75;
   const Triple round(at.x, at.y, at.z * layer.depth_m() / layer.period_m());
   const double billows = 0.3 * std::abs(periodic_noise(round, 31, 31, layer.seed + 4)) +
                          0.17 * std::abs(periodic_noise(round, 67, 67, layer.seed + 5)) - 0.15;

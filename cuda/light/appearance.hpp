@@ -19,6 +19,7 @@ struct Materials {
   float snowline_m = 2000;
   int seed = 0;        ///< of the detail that is finer than the grids
   bool plain = false;  ///< no detail is drawn
+  float cell_m = 30;   ///< of the snow's grid
 
   [[nodiscard]] FIRN_SHARED Rgb albedo(Material material) const {
     return albedos.by_material[static_cast<int>(material)];

@@ -42,23 +42,29 @@ struct Mottle {
   Real2 slope{};    ///< of a surface with sharp crests
   Real plates = 0;  ///< a tone that changes in steps
   Real cracks = 0;
-  Dents hollows{};
+  Dents dents{};
 };
 
-/// The share of the snow's hollows that each octave of a mottle makes is this times that of the one before.
-inline constexpr float hollow_decay = 0.72F;
-inline constexpr float first_hollow = 0.6F;
+/// How deep an octave's dents are. Those longer than a cell would move snow from one cell to the next.
+FIRN_SHARED float dent_depth(float usual, float wavelength_m, float cell_m) {
+  const float cells = wavelength_m / (0.7F * cell_m);
+  return usual / (1 + cells * cells * cells * cells);
+}
 
-/// From 4 × `detail_m` down. Only octaves under `detail_m` have relief: the DEM has the rest.
-FIRN_LARGE Mottle mottle_at(const Real2& position_m, float detail_m, const Real& footprint_m, int seed) {
-  constexpr int octaves = 13;
-  constexpr float lacunarity = 2.25F;
+inline constexpr int mottle_octaves = 13;
+inline constexpr float mottle_lacunarity = 2.25F;
+inline constexpr float first_dent = 0.6F;
+inline constexpr float dent_decay = 0.72F;
+
+/// From 4 × `longest_m` down. Only octaves under `longest_m` have relief: the DEM has the rest.
+FIRN_LARGE Mottle mottle_at(const Real2& position_m, const DetailScales& scales, const Real& footprint_m,
+                            int seed) {
   Mottle sum{};
-  float wavelength_m = 4 * detail_m;
-  float hollow = first_hollow;
+  float wavelength_m = 4 * scales.longest_m;
+  float usual_dent = first_dent;
   Vec2 axis{0.96F, 0.28F};
   const Real per_footprint = 1 / footprint_m;
-  for (int octave = 0; octave < octaves && any(wavelength_m > footprint_m); ++octave) {
+  for (int octave = 0; octave < mottle_octaves && any(wavelength_m > footprint_m); ++octave) {
     const Vec2 across{-axis.y, axis.x};
     const auto [column, row, part, ease] =
         square_around(Real2{dot(position_m, axis), dot(position_m, across)} * (1 / wavelength_m));
@@ -79,12 +85,12 @@ FIRN_LARGE Mottle mottle_at(const Real2& position_m, float detail_m, const Real&
                                   (0.17F * side * weight);
       sum.plates = sum.plates + clamped(value.y * pixels, -1.0F, 1.0F) * weight;
       sum.cracks = sum.cracks + (saturate(1 - 5 * size_of(value.y)) - 0.16F) * weight;
-      sum.hollows = {sum.hollows.depth + value.x * (hollow * weight),
-                     sum.hollows.variance + octave_variance * square(hollow * weight)};
-      hollow *= hollow_decay;
+      const Real dent = weight * dent_depth(usual_dent, wavelength_m, scales.cell_m);
+      sum.dents = {sum.dents.depth + value.x * dent, sum.dents.variance + octave_variance * square(dent)};
+      usual_dent *= dent_decay;
     }
     axis = axis * 0.8F + across * 0.6F;
-    wavelength_m /= lacunarity;
+    wavelength_m /= mottle_lacunarity;
   }
   return sum;
 }
@@ -95,14 +101,15 @@ FIRN_KERNEL Mottle add_mottle(const Mottle& sum, const Mottle& part, Real weight
           sum.slope + slope * weight,
           sum.plates + weight * part.plates,
           sum.cracks + weight * part.cracks,
-          {sum.hollows.depth + weight * part.hollows.depth,
-           sum.hollows.variance + square(weight) * part.hollows.variance}};
+          {sum.dents.depth + weight * part.dents.depth,
+           sum.dents.variance + square(weight) * part.dents.variance}};
 }
 
 /// Seen close up, a pattern laid from above would be stretched down a wall, so walls get theirs from the
 /// sides.
-FIRN_KERNEL Mottle mottle_on(Real3 position_m, Real3 normal, float detail_m, Real footprint_m, int seed) {
-  Mottle sum = mottle_at(horizontal(position_m), detail_m, footprint_m, seed);
+FIRN_KERNEL Mottle mottle_on(Real3 position_m, Real3 normal, const DetailScales& scales, Real footprint_m,
+                             int seed) {
+  Mottle sum = mottle_at(horizontal(position_m), scales, footprint_m, seed);
   const Real wall = smoothstep(0.68F, 0.52F, normal.z) * saturate(3 - footprint_m);
   if (every(wall == 0)) return sum;
   const Real east = smoothstep(0.35F, 0.65F, square(normal.x) / (square(normal.x) + square(normal.y)));
@@ -111,7 +118,7 @@ FIRN_KERNEL Mottle mottle_on(Real3 position_m, Real3 normal, float detail_m, Rea
     const Real weight = wall * (side == 0 ? east : 1 - east);
     if (every(weight == 0)) continue;
     const Mottle face =
-        mottle_at(Real2{side == 0 ? position_m.y : position_m.x, position_m.z}, detail_m, footprint_m, seed);
+        mottle_at(Real2{side == 0 ? position_m.y : position_m.x, position_m.z}, scales, footprint_m, seed);
     const Real2 slope = side == 0 ? Real2{face.slope.y, face.slope.x} : face.slope;
     sum = add_mottle(sum, face, weight, slope * (1 / larger(0.4F, normal.z)));
   }
@@ -144,28 +151,32 @@ FIRN_LARGE Real2 stripes_at(const Real2& position_m, const Real2& across, float 
 struct Ribs {
   Real relief = 0;  ///< about 1 on a crest and −1 in a gully
   Real2 slope{};
-  Dents hollows{};
+  Dents dents{};
 };
 
-/// How much of the snow's hollows each octave of ribs makes. The longest would move snow between cells.
-FIRN_KERNEL float rib_hollow(int octave) {
-  return octave == 0 ? 0.3F : octave == 1 ? 1 : octave == 2 ? 0.6F : 0.3F;
+FIRN_SHARED float rib_dent(int octave, float wavelength_m, float cell_m) {
+  return dent_depth(octave == 0   ? 1.2F
+                    : octave == 1 ? 1
+                    : octave == 2 ? 0.6F
+                                  : 0.3F,
+                    1.15F * wavelength_m, cell_m);
 }
 
 /// Ribs and gullies down the fall line. Each octave runs down the slopes of the one before, so they branch.
-FIRN_KERNEL Ribs ribs_at(Real2 position_m, Real2 gradient, float detail_m, Real footprint_m, int seed) {
+FIRN_KERNEL Ribs ribs_at(Real2 position_m, Real2 gradient, const DetailScales& scales, Real footprint_m,
+                         int seed) {
   Ribs sum{};
-  float wavelength_m = 1.3F * detail_m;
+  float wavelength_m = 1.3F * scales.longest_m;
   float amplitude = 0.75F;
   for (int octave = 0; octave < 4 && any(wavelength_m > 3 * footprint_m); ++octave) {
     const Real2 uphill = gradient + sum.slope * 0.4F;
     const Real2 across = Real2{-uphill.y, uphill.x} * (1 / larger(0.01F, length(uphill)));
     const Real weight = resolved(wavelength_m, 3 * footprint_m);
     const Real2 wave = stripes_at(position_m, across, wavelength_m, seed + octave) * weight;
+    const float dent = rib_dent(octave, wavelength_m, scales.cell_m);
     sum = {sum.relief + amplitude * wave.x,
            sum.slope + across * wave.y,
-           {sum.hollows.depth - rib_hollow(octave) * wave.x,
-            sum.hollows.variance + octave_variance * square(rib_hollow(octave) * weight)}};
+           {sum.dents.depth - dent * wave.x, sum.dents.variance + octave_variance * square(dent * weight)}};
     wavelength_m /= 2.4F;
     amplitude *= 0.7F;
   }

@@ -34,9 +34,9 @@ struct GroundPoint {
   int seed;
 };
 
-/// Snow fills the hollows up to the level that gives its share. Their depths are near normal, so a pixel has
+/// Snow fills the dents up to the level that gives its share. Their depths are near normal, so a pixel has
 /// Φ((σ Φ⁻¹(share) + depth) / σ_unresolved) of it, whose mean is the share. A logistic curve stands in for Φ.
-FIRN_KERNEL Real snow_in_hollows(Real share, Dents resolved_part, Real whole_variance) {
+FIRN_KERNEL Real snow_in_dents(Real share, Dents resolved_part, Real whole_variance) {
   const Truth is_patchy = share > 1e-4F && share < 1 - 1e-4F;
   if (!any(is_patchy)) return share;
   const Real within = clamped(share, 1e-4F, 1 - 1e-4F);
@@ -116,11 +116,11 @@ FIRN_KERNEL Facet facet_of(const ShadingModel& model, const SeenGround& seen, Re
       horizontal(model.camera.position_m + direction * seen.distance_m), horizontal(normal) * (-1 / normal.z),
       pixel_m / root_of(larger(0.15F, size_of(dot(normal, direction)))), 16 * materials.seed};
   const Mottle mottle = mottle_on({point.position_m.x, point.position_m.y, seen.height_m}, normal,
-                                  materials.detail_m, point.footprint_m, point.seed);
+                                  model.scales, point.footprint_m, point.seed);
   const Real softness = mix(Real(0.5F), Real(0.06F), saturate(materials.detail_m / (12 * point.footprint_m)));
 
   const Real steep = smoothstep(0.96F, 0.8F, normal.z) * (1 - 0.8F * seen.ice);
-  const Ribs ribs = any(steep > 0) ? ribs_at(point.position_m, point.gradient, materials.detail_m,
+  const Ribs ribs = any(steep > 0) ? ribs_at(point.position_m, point.gradient, model.scales,
                                              point.footprint_m, point.seed + 8)
                                    : Ribs{};
   const Real relief = pick(steep > 0, steep * ribs.relief, Real(0.0F));
@@ -144,15 +144,13 @@ FIRN_KERNEL Facet facet_of(const ShadingModel& model, const SeenGround& seen, Re
                                mottle.tone, 0.3F);
 
   // On a slope the gullies hold the snow, and on a glacier it thins out more evenly than it breaks up.
-  constexpr float mottle_variance =
-      octave_variance * first_hollow * first_hollow / (1 - hollow_decay * hollow_decay);
-  constexpr float rib_variance = octave_variance * 1.54F;
   const Real cover = seen.snow_cover;
   const Real snow =
-      open * snow_in_hollows(cover,
-                             {mottle.hollows.depth + steep * ribs.hollows.depth,
-                              mottle.hollows.variance + square(steep) * ribs.hollows.variance},
-                             mottle_variance + square(steep) * rib_variance + 0.12F * square(seen.ice));
+      open * snow_in_dents(cover,
+                           {mottle.dents.depth + steep * ribs.dents.depth,
+                            mottle.dents.variance + square(steep) * ribs.dents.variance},
+                           model.scales.mottle_variance + square(steep) * model.scales.rib_variance +
+                               0.07F * square(seen.ice));
 
   const Real rock = land * bare;
   const Real2 beds =
@@ -186,7 +184,7 @@ FIRN_KERNEL Facet facet_of(const ShadingModel& model, const SeenGround& seen, Re
            .snow_tone = old_snow * (1 - crevasses * mix(Real(0.7F), Real(0.45F), cover))},
           unit(mix(bumped, crown.normal, on_tree)),
           relief,
-          (1 - snow) * land * saturate(0.5F * mottle.cracks - 0.45F * relief),
+          (1 - snow) * rock * clamped(0.2F * mottle.cracks - 0.45F * relief, 0.0F, 0.6F),
           rock * (beds.y + 0.06F * mottle.plates) + (forest + land - rock) * mottle.edges +
               0.4F * on_tree * crown.redness,
           mix(normal.z / bumped.z, Real(1.3F), on_tree)};

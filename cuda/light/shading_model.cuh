@@ -19,6 +19,7 @@ struct ShadingModel {
   Rgb balance;
   float vignette;
   float cloud_radiance;
+  DetailScales scales = detail_scales(materials.detail_m, materials.cell_m);
   float brush = materials.plain ? 1e12F : 0.75F;  ///< the finest detail that is wanted, in pixels
 
   ShadingModel(const GBuffer& source, const Daylight& light, const Materials& given)

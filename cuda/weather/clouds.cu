@@ -141,7 +141,7 @@ Clouds form_clouds(const Backend& backend, const CloudLayer& layer, Vec3 sun) {
   Buffer<CloudVoxel> shapes(backend, clouds.voxels.size());
   // The logistic curve stands in for the normal distribution.
   const float cover = clamped(layer.cover, 0.001F, 0.999F);
-  const float threshold = std::log((1 - cover) / cover) / 1.7F + 0.1F;
+  const float threshold = std::log((1 - cover) / cover) / 1.5F - 0.33F;
   launch(backend, "find cloudiness", pillars, CloudinessFinder{layer.seed, cloudiness});
   launch(backend, "shape clouds", shapes.size(), CloudShaper{layer, threshold, cloudiness, shapes});
   launch(backend, "light clouds", shapes.size(), CloudLighter{layer, clouds.sun, shapes, clouds.voxels});

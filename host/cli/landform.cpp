@@ -74,8 +74,8 @@ Outcome run_landform(const Job& job) {
   const Landform made = landform_of(recipe, job.scene, resources);
   const TileOptions& tile = recipe.tile;
   const Vec2 eye_m = job.scene.landform.eye_m;
-  const Settings view =
-      with_eye_view(job.settings, made.frame, is_known(eye_m.x) ? eye_m : Vec2{0, -0.4F * tile.size_m});
+  const Vec2 stand_m = is_known(eye_m.x) ? eye_m : Vec2{0, -0.4F * tile.size_m};
+  const Settings view = with_eye_view(framing_of(made, stand_m).under(job.settings), made.frame, stand_m);
   const Tags tags = job.settings.tags(made.credits);
   resources.report.timed("write", [&] {
     write_landform_maps(made, folder, tags);

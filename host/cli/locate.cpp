@@ -4,42 +4,12 @@
 #include "host/maps/feature_files.hpp"
 #include "host/maps/locate_pixels.hpp"
 #include "host/maps/project_places.hpp"
-#include "host/reports/fit_files.hpp"
+#include "host/reports/fitted_scene.hpp"
 #include "host/reports/located_file.hpp"
 #include "host/settings/render_scene.hpp"
 
 namespace firn::cli {
 namespace {
-
-bool describes(const Json& fit, const View& view) {
-  const auto is = [&](const char* key, double value, double within) {
-    return fit.contains(key) && fit[key].is_number() &&
-           std::abs(std::remainder(fit[key].get<double>() - value, 360)) <= within;
-  };
-  return is("heading", view.true_heading_deg(), 1e-3) && is("pitch", view.pose.pitch_deg, 1e-3) &&
-         is("hfov", view.pose.hfov_deg, 1e-3) && is("lat", view.place.lat_deg, 1e-6) &&
-         is("lon", view.place.lon_deg, 1e-6);
-}
-
-LocatingErrors locating_errors(const Job& job, const Json& fit, const View& view) {
-  LocatingErrors errors;
-  const std::optional<CameraCovariance> fitted = describes(fit, view) ? covariance_in(fit) : std::nullopt;
-  if (fitted && fit.value("rms_px", Json()).is_number())
-    errors.marking_px = fit["rms_px"].get<float>() / std::numbers::sqrt2_v<float>;
-  if (fitted && fit.value("dem_misfit_m", Json()).is_number()) errors.dem_m = fit["dem_misfit_m"];
-  errors.marking_px = static_cast<float>(job.scene.locate.pixel_error_px.value_or(errors.marking_px));
-  if (const std::optional<double> aim_deg = job.scene.measure.camera_error_deg) {
-    for (const int angle : {CameraCovariance::heading, CameraCovariance::pitch})
-      errors.camera.matrix.at(angle).at(angle) = *aim_deg * *aim_deg;
-  } else if (fitted) {
-    errors.camera = *fitted;
-  } else {
-    job.report.note(
-        "no camera.json beside the scene describes this camera, so uncertainty_m leaves out the camera's own "
-        "error; give --camera-error");
-  }
-  return errors;
-}
 
 /// The photo, or else a picture of the relief.
 Image backdrop(const Job& job, const std::optional<Photo>& photo, PreparedSite& site,
@@ -102,7 +72,7 @@ Outcome run_locate(const Job& job) {
                                scene.reach, report);
   const PhotoGround ground = load_photo_ground(land, view, scene.reach, resources.backend, report);
   const std::vector<LocatedRow> rows = report.timed(resources.backend, "locate", [&] {
-    return kind == Locating::pixels ? locate_pixels(ground, given, locating_errors(job, fit, view))
+    return kind == Locating::pixels ? locate_pixels(ground, given, locating_errors(scene, fit, view, report))
                                     : project_places(ground, given);
   });
 

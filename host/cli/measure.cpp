@@ -3,26 +3,13 @@
 #include "firn/errors.hpp"
 #include "host/cli/command.hpp"
 #include "host/reports/calibrated_scene.hpp"
+#include "host/reports/fitted_scene.hpp"
 #include "host/reports/measurement_figures.hpp"
 #include "host/reports/measurement_folder.hpp"
 #include "host/reports/observed_snow.hpp"
 
 namespace firn::cli {
 namespace {
-
-/// The job's settings, with what the fit and the photo add to them.
-Settings completed_settings(const Job& job, const Photo& photo) {
-  Settings settings = job.settings;
-  const Json fit = job.fit_beside();
-  if (fit.contains("rms_px") && fit["rms_px"].is_number() && fit.value("width", 0) > 0 &&
-      !settings.has("camera_error")) {
-    settings.add("camera_error",
-                 fmt::format("{:.4f}", std::min(10.0, fit.value("rms_px", 0.0) * fit.value("hfov", 0.0) /
-                                                          fit.value("width", 1))));
-  }
-  if (!settings.has("time") && photo.exif.time) settings.add("time", format_time(*photo.exif.time));
-  return settings;
-}
 
 Outcome run_measure(const Job& job) {
   if (job.scene.fit.photo.empty())
@@ -31,7 +18,7 @@ Outcome run_measure(const Job& job) {
   const Resources resources = job.resources();
   job.report.expect_steps(31);
   const Photo photo = resources.report.timed("load", [&] { return load_photo(job.scene, read_whole_photo); });
-  const Settings settings = completed_settings(job, photo);
+  const Settings settings = settings_to_measure(job.settings, job.fit_beside(), photo);
   const Scene scene = settings.scene();
   const std::string& label_file = scene.landform.check;
   const std::vector<SurfaceClass> labels =

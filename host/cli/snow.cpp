@@ -3,31 +3,10 @@
 #include "host/cli/command.hpp"
 #include "host/maps/depth_probes.hpp"
 #include "host/reports/depth_page.hpp"
-#include "host/reports/describe.hpp"
-#include "host/snow/snow_map.hpp"
+#include "host/reports/snow_map_figures.hpp"
 
 namespace firn::cli {
 namespace {
-
-Json describe(const SnowBudget& budget) {
-  return {{"fallen_m3", budget.fallen_m3},
-          {"held_m3", budget.held_m3},
-          {"left_grid_m3", budget.left_grid_m3},
-          {"lost_in_pits_m3", budget.lost_in_pits_m3},
-          {"lost_to_cap_m3", budget.lost_to_cap_m3},
-          {"sublimated_m3", budget.sublimated_m3},
-          {"relative_error", budget.relative_error()}};
-}
-
-void add_scores(const ObservedScores& scores, Outcome& outcome) {
-  const Confusion& baseline = scores.height_alone.best_score();
-  outcome.json.update(describe_score(scores.model));
-  outcome.json["observed_share"] = rounded(scores.model.seen_share(), 5);
-  outcome.json["height_alone"] = describe_best(scores.height_alone);
-  outcome.text +=
-      fmt::format("against the observed snow: MCC {:.3f}, IoU {:.3f}; height alone gives {:.3f} and {:.3f}\n",
-                  scores.model.mcc(), scores.model.iou(), baseline.mcc(), baseline.iou());
-}
 
 Outcome run_snow(const Job& job) {
   const Path out = job.out_file("snow.tif");
@@ -42,15 +21,6 @@ Outcome run_snow(const Job& job) {
     options.probes = read_probes(options.observed_depth, options.area.crs, land, job.report);
   const SnowMap map = map_snow(land, options, resources.backend, resources.cache, job.report);
 
-  double known = 0;
-  double covered = 0;
-  float deepest_m = 0;
-  for (int node = 0; node < map.grid.size(); ++node) {
-    if (!is_known(map.bands[0].values[node])) continue;
-    ++known;
-    deepest_m = std::max(deepest_m, map.bands[0].values[node]);
-    covered += map.bands[1].values[node];
-  }
   return resources.report.timed("write", [&] {
     write_map(out, land.frame(), map.grid, map.bands, map.layout,
               Settings(job.settings)
@@ -59,26 +29,22 @@ Outcome run_snow(const Job& job) {
                   .tags(land.credits()));
     Outcome outcome{{{"backend", resources.backend.name()},
                      {"threads", resources.backend.threads},
-                     {"out", out.string()},
-                     {"columns", map.layout.columns},
-                     {"rows", map.layout.rows},
-                     {"cell_m", rounded(map.grid.cell_m, 3)},
-                     {"snowline_m", map.snowline_m},
-                     {"wind_from", map.wind_from_deg},
-                     {"depth_scale", rounded(map.depth_scale, 4)},
-                     {"summer", rounded(map.summer, 3)},
-                     {"covered_share", rounded(covered / known, 5)},
-                     {"deepest_m", rounded(deepest_m, 3)},
-                     {"unknown_share", rounded(1 - known / map.grid.size(), 5)},
-                     {"budget", describe(map.budget)}},
-                    fmt::format("with the snowline at {:.0f} m, snow covers {:.1f}% of the ground, up to "
-                                "{:.1f} m deep\n",
-                                map.snowline_m, 100 * covered / known, deepest_m)};
+                     {"out", out.string()}}};
+    outcome.json.update(describe_snow_map(map));
+    outcome.text =
+        fmt::format("with the snowline at {:.0f} m, snow covers {:.1f}% of the ground, up to {:.1f} m deep\n",
+                    map.snowline_m, 100 * outcome.json["covered_share"].get<double>(),
+                    outcome.json["deepest_m"].get<double>());
     if (options.fits_wind) outcome.text += fmt::format("the wind is from {:.0f}°\n", map.wind_from_deg);
-    if (map.observed) add_scores(*map.observed, outcome);
+    if (const auto& scores = map.observed) {
+      const Confusion& baseline = scores->height_alone.best_score();
+      outcome.text += fmt::format(
+          "against the observed snow: MCC {:.3f}, IoU {:.3f}; height alone gives {:.3f} and {:.3f}\n",
+          scores->model.mcc(), scores->model.iou(), baseline.mcc(), baseline.iou());
+    }
     if (map.depths) {
       write_file(page, depths_html(map, land.frame().north_deg({}), land.credits()));
-      outcome.json.update(describe_depths(map));
+
       const PairSums& sums = map.depths->model;
       outcome.text += fmt::format(
           "against the observed depths, scaled by {:.2f}: r {:.2f}, RMSE {:.2f} m, bias {:+.2f} m\nwrote "

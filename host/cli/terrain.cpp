@@ -2,34 +2,10 @@
 
 #include "cuda/core/algorithms.hpp"
 #include "host/cli/command.hpp"
-#include "host/view/camera.hpp"
+#include "host/settings/layer_options.hpp"
 
 namespace firn::cli {
 namespace {
-
-/// A position on the command line is seen from all round, even where the scene has a camera.
-std::optional<Observer> observer_of(const Job& job, const Landscape& land) {
-  const Scene& scene = job.scene;
-  const ViewSettings& view = scene.view;
-  const bool has_frame =
-      view.hfov_deg && (view.heading_deg || view.look_at) && (job.flags.has("hfov") || !job.flags.has("at"));
-  if (has_frame) {
-    const CameraModel camera(aim_camera(land, camera_options(scene), scene.reach, job.report).pose);
-    return Observer{camera.position_m, camera};
-  }
-  if (!view.at) return std::nullopt;
-  return Observer{stand_camera(*view.at, view.eye_height_m, scene.reach.near_m, land, job.report)};
-}
-
-LayerOptions layer_options(const Job& job, const Landscape& land) {
-  const Scene& scene = job.scene;
-  LayerOptions options = scene.layers;
-  options.sun = sun_options(scene);
-  options.wind = scene.snow;
-  options.reach = scene.reach;
-  if (std::ranges::count(options.layers, Layer::viewshed) > 0) options.observer = observer_of(job, land);
-  return options;
-}
 
 Outcome run_terrain(const Job& job) {
   if (job.scene.layers.layers.empty())
@@ -39,15 +15,9 @@ Outcome run_terrain(const Job& job) {
   require_tiff_path(out);
   const Resources resources = job.resources();
   const Backend& backend = resources.backend;
-  SiteOptions site = site_options(job.scene);
-  // Files are mapped whole, so their frame starts from their own middle.
-  if (!job.scene.map.area.bounds && std::ranges::none_of(site.dems, [](const std::string& dem) {
-        return is_source_name(option_named("dem"), dem);
-      }))
-    site.subject.reset();
-  const Landscape land = open_landscape(site, resources);
+  const Landscape land = open_landscape(site_for_layers(job.scene), resources);
   const MapTiles map(land.frame(), layout_for(land, job.scene.map.area));
-  const LayerOptions options = layer_options(job, land);
+  const LayerOptions options = layer_options(job.scene, job.flags, land, job.report);
   const std::vector<BandName> bands = layer_bands(options);
 
   TiledTiff file(out, map.layout(), {bands}, job.settings.tags(land.credits()), backend.threads);

@@ -94,7 +94,8 @@ Path configs_folder() {
   const char* chosen = std::getenv("FIRN_CONFIG_DIR");
   Dl_info code{};
   const bool in_library = dladdr(reinterpret_cast<void*>(&configs_folder), &code) != 0 &&
-                          Path(code.dli_fname).filename().string().starts_with("libfirn");
+                          (Path(code.dli_fname).filename().string().starts_with("libfirn") ||
+                           Path(code.dli_fname).filename().string().starts_with("_firn."));
   const Path home = std::filesystem::canonical(in_library ? code.dli_fname : "/proc/self/exe").parent_path();
   Path folder = is_directory(home / "configs") ? home / "configs" : home.parent_path() / "share/firn/configs";
   if (chosen != nullptr && *chosen != '\0') folder = chosen;

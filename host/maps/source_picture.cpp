@@ -40,26 +40,6 @@ void leave_out(const Photo& marks, const Region& region, Texel blank, std::span<
   }
 }
 
-SourcePicture read_colours(const Path& path, const Path& mask, const Region& region, const Backend& backend) {
-  Photo photo = read_whole_photo(path);
-  if (!mask.empty()) apply_mask(photo, mask);
-  const Image& image = photo.image;
-  Buffer<Rgba> texels(backend, image.pixels.size());
-  texels.write_with([&](std::span<Rgba> all) {
-    std::ranges::transform(image.pixels, all.begin(),
-                           [](Pixel pixel) { return Rgba{pixel.red, pixel.green, pixel.blue, 255}; });
-    leave_out(photo, region, Rgba{}, all);
-  });
-  return {.size = {photo.width, photo.height},
-          .colours = {image.width,
-                      image.height,
-                      texels,
-                      {static_cast<float>(1.0 * image.width / photo.width),
-                       static_cast<float>(1.0 * image.height / photo.height)}},
-          .has_classes = has_few_values(
-              image.pixels, [](Pixel pixel) { return pixel.red << 16 | pixel.green << 8 | pixel.blue; })};
-}
-
 SourcePicture read_values(GDALRasterBand& band, const Path& path, const Path& mask, const Region& region,
                           const Backend& backend) {
   const Size size{band.GetXSize(), band.GetYSize()};
@@ -95,12 +75,31 @@ SourcePicture read_values(GDALRasterBand& band, const Path& path, const Path& ma
 
 }  // namespace
 
+SourcePicture source_picture_of(Photo photo, const Path& mask, const Region& region, const Backend& backend) {
+  if (!mask.empty()) apply_mask(photo, mask);
+  const Image& image = photo.image;
+  Buffer<Rgba> texels(backend, image.pixels.size());
+  texels.write_with([&](std::span<Rgba> all) {
+    std::ranges::transform(image.pixels, all.begin(),
+                           [](Pixel pixel) { return Rgba{pixel.red, pixel.green, pixel.blue, 255}; });
+    leave_out(photo, region, Rgba{}, all);
+  });
+  return {.size = {photo.width, photo.height},
+          .colours = {image.width,
+                      image.height,
+                      texels,
+                      {static_cast<float>(1.0 * image.width / photo.width),
+                       static_cast<float>(1.0 * image.height / photo.height)}},
+          .has_classes = has_few_values(
+              image.pixels, [](Pixel pixel) { return pixel.red << 16 | pixel.green << 8 | pixel.blue; })};
+}
+
 SourcePicture read_source_picture(const Path& path, const Path& mask, const Region& region,
                                   const Backend& backend) {
   const Dataset file = open_dataset(path, "the photo", GDAL_OF_RASTER);
   // A grey JPEG is a photo, which EXIF may turn.
   if (file->GetRasterCount() != 1 || EQUAL(file->GetDriverName(), "JPEG"))
-    return read_colours(path, mask, region, backend);
+    return source_picture_of(read_whole_photo(path), mask, region, backend);
   return read_values(*file->GetRasterBand(1), path, mask, region, backend);
 }
 

@@ -22,5 +22,6 @@ struct SourcePicture {
 /// What `mask` marks in white, and all outside `region`, is left out.
 SourcePicture read_source_picture(const Path& path, const Path& mask, const Region& region,
                                   const Backend& backend);
+SourcePicture source_picture_of(Photo photo, const Path& mask, const Region& region, const Backend& backend);
 
 }  // namespace firn

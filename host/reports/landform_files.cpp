@@ -89,6 +89,22 @@ std::string binary_gltf(const std::vector<Vec3>& positions_m, std::size_t corner
 
 }  // namespace
 
+Settings framing_of(const Landform& made, Vec2 eye_m) {
+  const Raster& height_m = made.height_m;
+  float steepest = 0;
+  for (int step = 10; step < 200; ++step) {
+    const Vec2 offset_m = eye_m * (static_cast<float>(step) / -100);
+    steepest =
+        larger(steepest, (height_m.sample(eye_m + offset_m) - height_m.sample(eye_m)) / length(offset_m));
+  }
+  const double skyline_deg = degrees(std::atan(steepest));
+  Settings framing;
+  framing.add("pitch", std::to_string(std::lround(std::max(skyline_deg / 2 + 1, skyline_deg - 10))));
+  if (std::ranges::count(made.codes.values, 70.0F) > 0)
+    framing.add("ground.ice_max_slope_deg", "90").add("ground.moraine_m", "0");
+  return framing;
+}
+
 Settings with_eye_view(const Settings& given, const Frame& frame, Vec2 eye_m) {
   Settings view;
   view.add("at", format_position({frame.to_earth(eye_m)}))

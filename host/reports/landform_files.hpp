@@ -7,6 +7,10 @@
 
 namespace firn {
 
+/// A pitch that puts a low tile's skyline across the middle of the picture, and a steep one's near its top;
+/// and the settings that leave a recipe's ice as it was laid.
+Settings framing_of(const Landform& made, Vec2 eye_m);
+
 /// `given`, with a camera at eye height on the tile and a season without snow, unless it has its own.
 Settings with_eye_view(const Settings& given, const Frame& frame, Vec2 eye_m);
 

@@ -35,7 +35,12 @@ Landscape open_landscape(const SiteOptions& options, const Resources& resources,
   });
 }
 
-PreparedSite open_site(const SiteOptions& options, const CoverModel& cover, const Resources& resources) {
+PreparedSite open_site(const SiteOptions& options, CoverModel cover, const Resources& resources) {
+  // A recipe lays its own ice and moraines, so they need no correction unless one is asked for.
+  if (std::ranges::all_of(options.dems, [](const std::string& dem) { return is_recipe(dem); })) {
+    if (cover.ice_max_slope_deg == CoverModel().ice_max_slope_deg) cover.ice_max_slope_deg = 90;
+    if (cover.moraine_m == CoverModel().moraine_m) cover.moraine_m = 0;
+  }
   return {open_landscape(options, resources), cover, resources.backend, resources.cache, resources.report};
 }
 

@@ -28,7 +28,7 @@ Resources open_resources(const RunOptions& run, Report& report, int local_rank =
 /// Each recipe among the DEMs is made first, on the CPU, so that every rank and backend has the same ground.
 Landscape open_landscape(const SiteOptions& options, const Resources& resources,
                          float reach_m = Frame::reach_m);
-PreparedSite open_site(const SiteOptions& options, const CoverModel& cover, const Resources& resources);
+PreparedSite open_site(const SiteOptions& options, CoverModel cover, const Resources& resources);
 
 inline Landscape open_landscape(const Scene& scene, const Resources& resources) {
   return open_landscape(site_options(scene), resources);

@@ -94,6 +94,7 @@ Settings Settings::from_table(const TextTable& table, const Path& file) {
       }
     }
   } catch (const InputError& error) {
+    if (file.empty()) throw;
     throw InputError(fmt::format("in {}, {}", file.string(), error.what()));
   }
   return settings;

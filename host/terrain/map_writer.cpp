@@ -20,6 +20,13 @@ Dataset dataset_on_layout(const std::vector<NamedBand>& bands, const MapLayout& 
   return map;
 }
 
+void save_map(GDALDataset& map, const Path& path, const Tags& tags) {
+  save_dataset(map, path, "GTiff",
+               {"COMPRESS=DEFLATE", "ZLEVEL=1", "TILED=YES", "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER"}, tags);
+}
+
+}  // namespace
+
 std::vector<NamedBand> bands_on_layout(const Frame& frame, const Grid& grid,
                                        const std::vector<NamedBand>& bands, const MapLayout& layout,
                                        float no_data) {
@@ -37,13 +44,6 @@ std::vector<NamedBand> bands_on_layout(const Frame& frame, const Grid& grid,
                                   nullptr, GRA_NearestNeighbour, 0, error_px, nullptr, nullptr, nullptr));
   return mapped;
 }
-
-void save_map(GDALDataset& map, const Path& path, const Tags& tags) {
-  save_dataset(map, path, "GTiff",
-               {"COMPRESS=DEFLATE", "ZLEVEL=1", "TILED=YES", "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER"}, tags);
-}
-
-}  // namespace
 
 void write_map(const Path& path, const Frame& frame, const Grid& grid, const std::vector<NamedBand>& bands,
                const MapLayout& layout, const Tags& tags, float no_data) {

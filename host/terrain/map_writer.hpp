@@ -7,6 +7,11 @@
 namespace firn {
 
 /// Each pixel takes its nearest node, so values keep their range and classes stay whole.
+std::vector<NamedBand> bands_on_layout(const Frame& frame, const Grid& grid,
+                                       const std::vector<NamedBand>& bands, const MapLayout& layout,
+                                       float no_data = unknown);
+
+/// Writes them so.
 void write_map(const Path& path, const Frame& frame, const Grid& grid, const std::vector<NamedBand>& bands,
                const MapLayout& layout, const Tags& tags, float no_data = unknown);
 

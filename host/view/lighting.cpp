@@ -94,8 +94,12 @@ Materials materials_for(const Albedos& albedos, const DetailOptions& detail, con
   constexpr float shortest_m = 5;
   constexpr float longest_m = 55;
   const float usual_m = clamped(detail_cells * land.tiers().front().cell_m, shortest_m, longest_m);
-  return {albedos, static_cast<float>(detail.longest_m.value_or(usual_m)), static_cast<float>(snowline_m),
-          detail.seed, detail.plain};
+  return {albedos,
+          static_cast<float>(detail.longest_m.value_or(usual_m)),
+          static_cast<float>(snowline_m),
+          detail.seed,
+          detail.plain,
+          land.tiers().front().cell_m};
 }
 
 Lighting light_view(const CastView& cast, const Landscape& land, const Winter& winter, const Snow& snow,

@@ -29,7 +29,7 @@ Cloudscape make_weather(const WeatherOptions& options, const CloudDrift& drift, 
     const auto value = static_cast<float>(level.value);
     return level.is_share ? mix(relief.lowest, relief.highest, value) : value;
   };
-  const Vec2 drift_m = drifted_m(drift, options.cloud_speed_m_per_s, view.north_deg);
+  const Vec2 drift_m = drifted_m(drift, options.cloud_speed_m_per_s, grids.north_deg);
   Cloudscape weather{.shadow = find_shadow_tops(backend, terrain, sun, horizontal(view.pose.position_m))};
   if (options.cloud_cover > 0) {
     const float base_m = metres(options.cloud_base);

@@ -1,5 +1,7 @@
 #include "host/view/shading.hpp"
 
+#include <numeric>
+
 #include "tests/fixtures/made_site.hpp"
 
 namespace firn {
@@ -67,6 +69,48 @@ TEST_F(Shading, OneRayInPlainSkyGivesThePictureOfFour) {
   EXPECT_LE(largest_difference(shade_view(cast, sight, lighting, {}, backend, report).image,
                                shade_view(cast, no_sky, lighting, {}, backend, report).image),
             1);
+}
+
+TEST_F(Shading, PatchesKeepTheShareOfSnow) {
+  // From far above a pixel is 3 m, so a block is 4 × 4 cells.
+  constexpr int side = 800;
+  constexpr int block = 40;
+  PreparedSite site = open({.height_m = [](Vec2 at_m) { return 1000 + ribbed_peak_m(at_m); }});
+  const View view = aim_camera(site.land(),
+                               {.position = place_at({}),
+                                .eye_height_m = 15'000,
+                                .heading_deg = 0,
+                                .pitch_deg = -90,
+                                .hfov_deg = 9,
+                                .size = {{side, side}}},
+                               {}, report);
+  const CastView cast = cast_view(site.land(), view, {}, {}, backend, report);
+  const Winter& winter = site.winter({});
+  const Lighting lighting = light_view(cast, site.land(), winter, melt(winter, {3000}, backend, report),
+                                       {150, 45}, {}, {}, backend, report);
+  const GBuffer gbuffer = fill_view(cast, lighting, backend, report);
+  std::vector<int> pixels(cast.camera.pixels());
+  std::iota(pixels.begin(), pixels.end(), 0);
+  const std::vector<Appearance> looks =
+      shading_terms(backend, gbuffer, {lighting.daylight}, lighting.materials, {backend, pixels}).read();
+  const std::vector<float> cover = gbuffer.read(Band::snow_cover);
+  const std::vector<float> trees = gbuffer.read(Band::tree);
+  std::vector<Vec3> sums(side * side / block / block);
+  for (const int pixel : pixels) {
+    Vec3& sum = sums[pixel / side / block * (side / block) + pixel % side / block];
+    sum = sum + Vec3{looks[pixel].snow, cover[pixel], trees[pixel]} * (1.0F / block / block);
+  }
+  std::erase_if(sums, [](Vec3 sum) { return sum.z > 0 || sum.y < 0.02F || sum.y > 0.98F; });
+  ASSERT_GT(sums.size(), 100);
+  Vec3 error;
+  for (const Vec3 sum : sums)
+    error = {error.x + sum.x - sum.y, error.y + square(sum.x - sum.y),
+             std::max(error.z, std::abs(sum.x - sum.y))};
+  const auto count = static_cast<float>(sums.size());
+  std::printf("over 4x4 cells: bias %.4f, rms %.4f, worst %.4f\n", error.x / count,
+              std::sqrt(error.y / count), error.z);
+  EXPECT_NEAR(error.x / count, 0, 0.01);
+  EXPECT_LT(std::sqrt(error.y / count), 0.03);
 }
 
 TEST(Strips, CoverEachRowOnceAndKeepToTheirSize) {

@@ -1,0 +1,34 @@
+#include "python/array_file.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <atomic>
+
+#include "host/io/gdal.hpp"
+#include "host/io/text.hpp"
+
+namespace firn::python {
+
+ArrayFile::ArrayFile(const float* values, const MapLayout& layout) {
+  static std::atomic<int> made = 0;
+  start_gdal();
+  const std::string placing = layout.crs.empty() ? ""
+                                                 : fmt::format("<SRS>{}</SRS><GeoTransform>{}</GeoTransform>",
+                                                               html_text(crs_text(parse_crs(layout.crs))),
+                                                               fmt::join(layout.geotransform, ","));
+  const std::string header = fmt::format(
+      R"(<VRTDataset rasterXSize="{}" rasterYSize="{}">{}<VRTRasterBand dataType="Float32" band="1" subClass="VRTRawRasterBand">)"
+      R"(<NoDataValue>nan</NoDataValue><SourceFilename relativeToVRT="1">values</SourceFilename></VRTRasterBand></VRTDataset>)",
+      layout.columns, layout.rows, placing);
+  folder_ = fmt::format("/vsimem/firn-array-{}", ++made);
+  VSIFCloseL(VSIFileFromMemBuffer((folder_ + "/values").c_str(),
+                                  reinterpret_cast<GByte*>(const_cast<float*>(values)),
+                                  sizeof(float) * layout.columns * layout.rows, FALSE));
+  VSIFCloseL(VSIFileFromMemBuffer(path().c_str(), reinterpret_cast<GByte*>(CPLStrdup(header.c_str())),
+                                  header.size(), TRUE));
+}
+
+ArrayFile::~ArrayFile() { VSIRmdirRecursive(folder_.c_str()); }
+
+}  // namespace firn::python
