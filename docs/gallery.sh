@@ -24,9 +24,18 @@ picture painted.png "${west[@]}" --time 2020-08-20 --moment "setting 14" --visua
 picture far.jpg "${rainier[@]}" --at "47.35,-121.35,2200" --look-at rainier --pitch 0.2 --hfov 18 --time 2020-06-20 \
   --moment "rising 3" --visual-range 260 --snowline 1900
 picture ridges.jpg "${rainier[@]}" --at "47.35,-121.35,2200" --look-at rainier --pitch -0.5 --hfov 35 --style ridges
+near=("${rainier[@]}" --at "46.795,-121.755,2050" --heading 2 --pitch 13 --hfov 58 --time 2020-08-01T16:30-07:00)
+picture near.jpg "${near[@]}" --snowline 2350
+picture heaps.jpg "${west[@]}" --time 2020-08-20 --moment 14:30 --visual-range 160 --snowline 2200 --cloud-cover 0.22
+picture sea-of-cloud.jpg "${rainier[@]}" --at "46.985,-121.95,3000" --look-at rainier --pitch -1 --hfov 42 --time 2020-07-20 \
+  --moment "setting 7" --visual-range 260 --snowline 2000 --cloud-cover 0.97 --cloud-base 1300 --cloud-top 2200
+picture fog.jpg "${west[@]}" --hfov 50 --pitch -1 --time 2020-09-20 --moment "setting 12" --snowline 2400 --fog 1250
 picture made-peak.jpg "$configs/scenes/demo.toml"
 "$firn" sheet "$configs/sheets/rainier.toml" "${rainier[@]}" --size 420x280 --out "$work"
 keep sheet.png rainier-sheet.jpg
+"$firn" sheet "$configs/sheets/rainier.toml" "${rainier[@]}" --distances 20,80 --seasons september \
+  --lights clear-evening,fair-weather,sea-of-cloud --theme light --out "$work"
+pdftoppm -jpeg -jpegopt quality=88 -r 212 -singlefile "$work/sheet.pdf" "$images/printed-sheet"
 "$firn" sheet "$configs/sheets/vocabulary.toml" --scale 1 --out "$work"
 cp "$work/sheet.png" "$images/vocabulary.png"
 
@@ -37,16 +46,19 @@ picture draped.jpg "${rainier[@]}" --at "46.94,-121.87,6000" --look-at rainier -
 picture sun-hours.jpg "${rainier[@]}" --at "46.853,-121.76,45000" --heading 0 --pitch -90 --hfov 26 --size 1100x630 --style ridges \
   --drape "$work/hours.tif"
 
-engabreen=$data/engabreen
-"$firn" fit "$engabreen/engabreen.jpg" --dem "$engabreen/engabreen_3m.tif" --points "$engabreen/control_points.csv" \
-  --crs EPSG:32633 --at 446722,7396671,770 --out "$work/fit"
-"$firn" rectify "$work/fit/scene.toml" --cell 1.6 --bbox 445300,7395400,446820,7396600 --out "$work/ortho.tif"
-gdalwarp -q -nosrcalpha -dstnodata None -srcnodata "0 0 0 0" -wo INIT_DEST=255 "$work/ortho.tif" "$work/on-white.tif"
-keep on-white.tif orthophoto.jpg
-gdal_contour -q -i 50 "$engabreen/engabreen_3m.tif" "$work/contours.gpkg"
-gdal_translate -q -outsize 1100 0 -r average "$engabreen/engabreen.jpg" "$work/small.png"
-"$firn" locate "$work/fit/scene.toml" --photo "$work/small.png" --places "$work/contours.gpkg" --out "$work/located.csv"
+# No real photo may be shown, so a render stands in for one. The fit is told only its position.
+picture stand-in.jpg "${near[@]}" --snowline 2350 --size 1100x630 --cloud-cover 0.1 --cloud-base 4700
+"$firn" fit "$images/stand-in.jpg" "${rainier[@]}" --at "46.795,-121.755,2050" --time 2020-08-01T16:30-07:00 --out "$work/fit"
+"$firn" measure "$work/fit/scene.toml" --out "$work/measured"
+cp "$work/measured/classes.png" "$images/stand-in-classes.png"
+"$firn" rectify "$work/fit/scene.toml" --cell 8 --bbox -121.80,46.793,-121.71,46.858 --out "$work/ortho.tif"
+gdalwarp -q -nosrcalpha -dstnodata None -srcnodata "0 0 0 0" -wo INIT_DEST=200 "$work/ortho.tif" "$work/on-grey.tif"
+keep on-grey.tif orthophoto.jpg
+"$firn" locate "$work/fit/scene.toml" --places "$data/rainier/glaciers.shp" --out "$work/located.csv"
 keep located.png located.jpg
+
+PYTHONPATH=$(realpath "$(dirname "$firn")/python") env -C "$work" /usr/bin/python3 "$(realpath "$configs/../examples/snow_by_height.py")"
+keep snow_by_height.png tutorial.jpg
 
 "$firn" landform "$configs/landforms/meadow.toml" --seed 1 --out "$work"
 keep before-above.png meadow-before.jpg

@@ -138,17 +138,19 @@ class Printer {
 }  // namespace
 
 void write_print(const Sheet& sheet, Report& report) {
+  constexpr std::size_t most_cells = 100;
   constexpr double most_pixels = 50e6;
   constexpr float narrowest_mm = 10;
   const SheetPlan& plan = sheet.plan;
   Printer printer(sheet);
   const bool is_too_large =
+      plan.cells.size() > most_cells ||
       static_cast<double>(plan.cells.size()) * plan.largest.width * plan.largest.height > most_pixels;
   if (is_too_large || printer.cell_width_mm() < narrowest_mm) {
     for (const char* name : {"sheet.pdf", "sheet.svg"}) std::filesystem::remove(sheet.folder / name);
-    report.note(is_too_large ? fmt::format("sheet.pdf and sheet.svg hold at most {} million pixels, and are "
-                                           "left out; use fewer cells or a smaller --size",
-                                           most_pixels / 1e6)
+    report.note(is_too_large ? fmt::format("sheet.pdf and sheet.svg hold at most {} cells and {} million "
+                                           "pixels, and are left out; use fewer cells or a smaller --size",
+                                           most_cells, most_pixels / 1e6)
                              : fmt::format("the cells would be under {} mm wide, so sheet.pdf and sheet.svg "
                                            "are left out; raise --width-mm",
                                            narrowest_mm));

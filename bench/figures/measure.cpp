@@ -47,7 +47,7 @@ bool measure_photos(const Trial& trial) {
     const Likeness detailed = small_likeness(scene, Style::physical, photo, site, resources);
     // As measure scores itself.
     scene.picture.detail.plain = true;
-    scene.melt.rough_share = 0;
+
     const Likeness physical = small_likeness(scene, Style::physical, photo, site, resources);
     const Likeness painted = small_likeness(scene, Style::paint, photo, site, resources);
     const Confusion& baseline = result.classes.height_alone.best_score();

@@ -124,7 +124,8 @@ Values raise_crags(const Land& land, const std::vector<CoverShares>& cover, cons
                                          (at_m.y * std::cos(turn) - at_m.x * std::sin(turn)) / wavelength_m,
                                          crags.seed + octave + 1);
       sum_m += std::clamp(wavelength_m / std::max(0.15, 0.0075 * distance_m) - 1, 0.0, 1.0) *
-               (std::min(0.75 * wavelength_m, 0.03 * distance_m) - 2 * wavelength_m * std::abs(noise));
+               std::pow(std::min(1.0, distance_m / wavelength_m / 35), 2) * wavelength_m *
+               (0.7 - 2 * std::abs(noise));
     }
     heights_m[node] = static_cast<float>(ground_m + steepness * sum_m);
   });

@@ -40,11 +40,11 @@ struct CragRaiser {
     Vec2 axis{0.8F, 0.6F};
     int seed = crags.seed;
     for (float wavelength_m = crags.longest_m; wavelength_m > shortest_m; wavelength_m /= 2.3F) {
-      // Folding a noise at zero leaves sharp crests between round hollows.
+      // Folding a noise at zero leaves sharp crests between round hollows. Their mean is about 0.
       const Vec2 at{dot(position_m, axis), cross(axis, position_m)};
-      const float crest = 1 - 2 * fabsf(value_noise(at * (1 / wavelength_m), ++seed));
+      const float crest = 0.7F - 2 * fabsf(value_noise(at * (1 / wavelength_m), ++seed));
       sum_m += wavelength_m * saturate(wavelength_m / shortest_m - 1) *
-               (crest - mix(1.0F, 0.25F, saturate(distance_m / (25 * wavelength_m))));
+               square(saturate(distance_m / (35 * wavelength_m))) * crest;
       axis = axis * 0.6F + Vec2{-axis.y, axis.x} * 0.8F;
     }
     rough_m[node.index] = here_m + sum_m * steepness_at(position_m, here_m);

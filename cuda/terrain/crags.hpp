@@ -21,7 +21,7 @@ struct Crags {
 };
 
 /// Fills one grid of `rough_m` with a ring's heights and the crags on them. They are highest on bare cliffs,
-/// and absent from water and forest. Near the eye they only cut down, and so never block its view.
+/// and absent from water and forest. Long waves fade out near the eye, so none blocks its view.
 FIRN_STAGE(raise_crags,
            void(const Backend&, const Grid& ring, const Buffer<float>& ring_m, const Terrain& covered,
                 const Buffer<CoverShares>& cover, const Crags&, const Grid& rough, Buffer<float>& rough_m));

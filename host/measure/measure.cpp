@@ -15,6 +15,8 @@ Image calibrated_render(const PhotoModel& model, const Calibration& calibration,
                         Report& report) {
   picture.style = Style::physical;
   const CastView& cast = model.photo.cast;
+  // Plain ground is smooth within a pixel of a large picture, and its edges are not scored.
+  if (picture.supersample == 0 && cast.camera.pixels() > 200'000) picture.supersample = 1;
   require_shadable(picture, {cast.camera.width, cast.camera.height});
   const Sight sight = count_ground(cast, model.land, model.backend, report);
   const double snowline_m = calibration.snowline.snowline_m;
@@ -46,11 +48,11 @@ Likeness likeness_over_ground(const PhotoModel& model, const std::vector<Lab>& r
 
 Measurement measure_photo(PreparedSite& site, const Photo& photo, const View& view,
                           const MeasureOptions& options, const Backend& backend, Report& report) {
-  // Invented detail and patches of snow cannot match the photo's, and would only add noise to the fit and its
+  // Invented detail cannot match the photo's, and would only add noise to the fit and its
   // scores.
   RenderOptions start = options.start;
   start.picture.detail.plain = true;
-  start.season.melt.rough_share = 0;
+
   const Canopy canopy = start.picture.canopy_m > 0 ? Canopy{&site.grids(), start.picture.canopy_m} : Canopy{};
   const PhotoView seen = cast_photo(site.land(), photo, view, options, canopy, backend, report);
   Report unsaid;  // the first snowline is only where the search starts

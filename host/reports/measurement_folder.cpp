@@ -29,13 +29,13 @@ void write_measurement(const Path& folder, const Measurement& measurement, const
   judged["Verdict"] = figures["verdict"].get<std::string>() + ": " + figures["reason"].get<std::string>();
   std::future<void> classes = std::async(std::launch::async, [&] {
     write_classes(folder / "classes.png", measurement.observation.classes, photo, judged);
+  });
+  std::future<void> pictures = std::async(std::launch::async, [&] {
     write_image(folder / "render.png", measurement.render_image, tags);
+    write_image(folder / "snow.png", snow_agreement_image(measurement), judged);
   });
   const CellMap& map = measurement.observation.map;
   write_map(folder / "snow.tif", land.frame(), map.grid, map.bands, map.layout, judged, unseen_in_map);
-
-  write_image(folder / "snow.png", snow_agreement_image(measurement), judged);
-
   write_file(folder / "scene.toml", calibrated.toml());
   Json colours = figures["classes"];
   for (const Json& box : figures["boxes"]) colours.push_back(box);
@@ -49,6 +49,7 @@ void write_measurement(const Path& folder, const Measurement& measurement, const
       {"version", measure_version}, {"firn", FIRN_VERSION}, {"credits", land.credits()}, {"notes", notes}};
   stored.update(figures);
   classes.get();
+  pictures.get();
   write_file(folder / "measure.json", json_text(stored));
 }
 

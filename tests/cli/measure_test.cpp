@@ -101,7 +101,7 @@ TEST_F(Measuring, RecoversThemOnRealTerrain) {
   std::filesystem::create_directory_symlink(*data / "rainier", "data");
   const std::string rainier =
       "--dem data/rainier_30m.tif --dem data/puget_160m.tif --glaciers data/glaciers.shp --look-at rainier "
-      "--set size=640x426 ";
+      "--set size=640x426 --set plain_ground=true ";
   expect_recovery(rainier + "--at 46.924,-121.5,2200 --hfov 35 --time 2015-07-01T11:00-07:00", 2300, 80, 0.4,
                   1);
   expect_recovery(rainier + "--at 47.2955,-122.4985,300 --hfov 10 --time 2020-08-20T18:00-07:00", 2600, 150,
@@ -148,7 +148,7 @@ TEST_F(Measuring, AToneOnAPrintIsNotColourAndItsSunIsFitted) {
 }
 
 TEST_F(Measuring, APhotoWithNoSnowFixesNoSnowline) {
-  succeed(std::string("render --snowline 8000 --out photo.png ") + made_view + morning_light);
+  succeed(std::string("render --plain-ground --snowline 8000 --out photo.png ") + made_view + morning_light);
   const Json found = succeed(std::string("measure --photo photo.png ") + made_view + morning_light);
   EXPECT_THAT(found["undetermined"], Contains("snowline"));
   EXPECT_TRUE(found["snowline_m"].is_null());
@@ -160,7 +160,8 @@ TEST_F(Measuring, APhotoWithNoSnowFixesNoSnowline) {
 }
 
 TEST_F(Measuring, ItsFilesAreWholeAndFeedTheOtherCommands) {
-  succeed(std::string("render --snowline 2100 --out photo.png ") + made_view + morning_light);
+  succeed(std::string("render --snowline 2100 --set melt.rough_share=0 --out photo.png ") + made_view +
+          morning_light);
   const Json found =
       succeed(std::string("measure --photo photo.png --box \"=1+1,<b>:0.4,0.4,0.6,0.6\" --box 0,0,0.1,0.1 ") +
               made_view + morning_light);

@@ -39,7 +39,8 @@ TEST_F(Sites, MeasureGivesOptionsThatRenderLikeThePhoto) {
   const Camera camera =
       site.aim({.position = parse_place(beside({0, -2900})), .eye_height_m = 600, .size = {{90, 60}}});
   const SunOptions sun{.time = parse_time("2020-06-01T09:00Z")};
-  site.render(camera, {.season = {1500}, .sun = sun}).save("photo.png");
+  site.render(camera, {.season = {1500}, .sun = sun, .picture = {.detail = {.plain = true}}})
+      .save("photo.png");
   const PhotoMeasurement found = site.measure(read_photo("photo.png"), camera, {.start = {.sun = sun}});
   EXPECT_NEAR(found.calibrated.season.snowline_m.value(), 1500, 50);
   EXPECT_LT(found.mean_delta_e00, 2);

@@ -23,8 +23,8 @@ TEST_F(Measures, ARenderGivesBackItsSnowline) {
   const SunPosition sun{150, 45};
   const CastView cast = cast_view(land, view, {}, {}, backend, report);
   const Winter& winter = site.winter({});
-  const Lighting lighting =
-      light_view(cast, land, winter, melt(winter, {1500}, backend, report), sun, {}, {}, backend, report);
+  const Lighting lighting = light_view(cast, land, winter, melt(winter, {1500}, backend, report), sun, {},
+                                       {.plain = true}, backend, report);
   const Photo photo = Photo::of(shade_view(cast, {}, lighting, {}, backend, report).image);
 
   const Measurement found =
