@@ -47,7 +47,7 @@ picture sun-hours.jpg "${rainier[@]}" --at "46.853,-121.76,45000" --heading 0 --
   --drape "$work/hours.tif"
 
 # No real photo may be shown, so a render stands in for one. The fit is told only its position.
-picture stand-in.jpg "${near[@]}" --snowline 2350 --size 1100x630 --cloud-cover 0.1 --cloud-base 4700
+picture stand-in.jpg "${near[@]}" --snowline 2350 --size 1100x630 
 "$firn" fit "$images/stand-in.jpg" "${rainier[@]}" --at "46.795,-121.755,2050" --time 2020-08-01T16:30-07:00 --out "$work/fit"
 "$firn" measure "$work/fit/scene.toml" --out "$work/measured"
 cp "$work/measured/classes.png" "$images/stand-in-classes.png"

@@ -25,10 +25,11 @@ relief = site.terrain("hillshade")
 figure, axes = plt.subplot_mosaic("AAA;BCD", figsize=(11, 8), height_ratios=(3, 2), layout="constrained")
 axes["A"].imshow(photo)
 axes["A"].set_axis_off()
+x, y, _ = site.locate(fit.camera, (600, 480))
 for panel, title, values in (("B", "Seen in the photo", reading.map["snow"] / 100), ("C", "Modelled", snow.cover)):
     axes[panel].imshow(relief["hillshade"], cmap="gray", extent=relief.extent)
-    axes[panel].imshow(values, cmap="YlGnBu", vmin=-0.2, vmax=1.5, alpha=0.7, extent=snow.extent)
-    axes[panel].set(title=title, xticks=[], yticks=[])
+    axes[panel].imshow(values, cmap="BrBG", vmin=-0.7, vmax=1.3, alpha=0.7, extent=snow.extent)
+    axes[panel].set(title=title, xticks=[], yticks=[], xlim=(x - 3500, x + 3500), ylim=(y - 3500, y + 3500))
 
 bands = [band for band in reading.by_height if band["snow_share"] is not None]
 heights_m = np.array([(band["from_m"] + band["to_m"]) / 2 for band in bands])

@@ -13,16 +13,18 @@ void add_winter_cases(const Shared& p, std::vector<Case>& cases) {
                    [p] { return p->shelter_deg.read(); },
                    [&] { return reference::wind_shelter(land, model); },
                    to_within({.absolute = 0.02, .share = 0.9999, .unit = "deg"})});
-  cases.push_back({"hollows", [&, p] { p->hollows = find_hollows(p->backend, terrain, model); },
-                   [p] {
-                     return joined(joined(p->hollows.gully.read(), p->hollows.hollow.read()),
-                                   p->hollows.basin.read());
-                   },
-                   [&] {
-                     const auto [gully, hollow, basin] = reference::find_hollows(land, model);
-                     return joined(joined(gully, hollow), basin);
-                   },
-                   to_within({.absolute = 1e-4})});
+  SnowModel with_basins = model;
+  with_basins.basin_gain = 0.2F;
+  cases.push_back(
+      {"hollows", [&, p, with_basins] { p->hollows = find_hollows(p->backend, terrain, with_basins); },
+       [p] {
+         return joined(joined(p->hollows.gully.read(), p->hollows.hollow.read()), p->hollows.basin.read());
+       },
+       [&] {
+         const auto [gully, hollow, basin] = reference::find_hollows(land, model);
+         return joined(joined(gully, hollow), basin);
+       },
+       to_within({.absolute = 1e-4})});
   cases.push_back(
       {"catch", [&, p] { p->catches = snow_catch(p->backend, terrain, p->shelter_deg, p->hollows, model); },
        [p] { return p->catches.read(); },

@@ -11,6 +11,21 @@ namespace {
 
 bool is_lit(const PictureOptions& picture) { return needs_light(picture.style) || picture.keeps_gbuffer; }
 
+/// With the lines of flow on ice, and crags unless a landform's own detail takes their place.
+Shaded shade_in_detail(PreparedSite& site, const CastView& cast, Sight sight, Lighting lighting,
+                       const PictureOptions& picture, const Backend& backend, Report& report,
+                       const Recent<CastView>* casts) {
+  const SnowGrids& grids = site.grids();
+  if (grids.firn_line_m < infinity)
+    lighting.surface.ice_inset_m =
+        grids.ice_insets_m.get({}, 1, [&] { return find_ice_insets(backend, grids.terrain, grids.cover); });
+  if (lighting.near) return shade_view(cast, sight, lighting, picture, backend, report);
+  const CastView rough = roughen_view(cast, sight, site.land(), grids, lighting.materials.detail_m,
+                                      picture.detail.seed, backend, report, casts);
+  sight.sky_rows = take_census(backend, rough.distance_m).leading_infinite / rough.camera.width;
+  return shade_view(rough, sight, lighting, picture, backend, report);
+}
+
 }  // namespace
 
 Rendering render_view(PreparedSite& site, const View& view, const RenderOptions& options,
@@ -46,16 +61,9 @@ Rendering render_view(PreparedSite& site, const View& view, const RenderOptions&
     lighting.surface = bare_surface(site.grids(), backend);
   }
 
-  Shaded shaded;
-  if (picture.style == Style::physical && !picture.detail.plain && !lighting.near) {
-    const CastView rough = roughen_view(cast, result.sight, land, site.grids(), lighting.materials.detail_m,
-                                        picture.detail.seed, backend, report, casts);
-    Sight sight = result.sight;
-    sight.sky_rows = take_census(backend, rough.distance_m).leading_infinite / rough.camera.width;
-    shaded = shade_view(rough, sight, lighting, picture, backend, report);
-  } else {
-    shaded = shade_view(cast, result.sight, lighting, picture, backend, report);
-  }
+  Shaded shaded = picture.style == Style::physical && !picture.detail.plain
+                      ? shade_in_detail(site, cast, result.sight, lighting, picture, backend, report, casts)
+                      : shade_view(cast, result.sight, lighting, picture, backend, report);
   result.image = with_maps(std::move(shaded.image), land, cast, lighting, picture, backend, report);
   result.radiance = std::move(shaded.radiance);
   if (picture.keeps_gbuffer)

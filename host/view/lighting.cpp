@@ -43,9 +43,6 @@ Surface lit_surface(const Winter& winter, const Snow& snow, const View& view, Su
   Surface surface = sunlit_surface(grids, view, sun, backend, report);
   surface.snow_cover = snow.pack.patchy;
   surface.sky_view = winter.snow.exposure.sky_view;
-  if (grids.firn_line_m < infinity)
-    surface.ice_inset_m =
-        grids.ice_insets_m.get({}, 1, [&] { return find_ice_insets(backend, grids.terrain, grids.cover); });
   if (const float moraine_m = grids.cover_model.moraine_m; moraine_m != 0) {
     surface.cover = grids.buried_cover.get({moraine_m}, 1, [&] {
       return bury_margins(backend, grids.terrain, grids.cover, grids.firn_line_m, grids.cover_model);
