@@ -63,7 +63,7 @@ foreach(program firn-kernel-tests firn-tests ${unit_programs})
 endforeach()
 add_test(NAME firn-bench.check COMMAND firn-bench --check --cells 300 --size 240x160)
 
-if(FIRN_PYTHON)
+if(FIRN_PYTHON_PACKAGE)
   add_test(NAME python COMMAND Python::Interpreter -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
   set_tests_properties(python PROPERTIES TIMEOUT ${timeout_s} ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;FIRN_PROGRAM=${PROJECT_BINARY_DIR}/firn")
 endif()
