@@ -89,12 +89,12 @@ std::vector<MadeFrame> render_year(const Scene& camera, PreparedSite& site, int 
     const CastView cast =
         cast_view(site.land(), view_of(frame.pose, site.land()), camera.reach, {}, backend, report);
     const SunPosition sun = sun_position({noon.unix_s + (weather == night ? 43'200 : 0)}, first.place);
-    // The truth is that a cell melts out at once, so it has no patches.
+    // The truth is that a cell melts out at once, so no patches outlast it.
     const Lighting lighting = light_view(
         cast, site.land(), winter,
         melt(winter, {.snowline_m = frame.snowline_m, .summer = made_summer, .melt = {.rough_share = 0}},
              backend, report),
-        sun, light, {.plain = true}, backend, report);
+        sun, light, {}, backend, report);
     write_image(
         frame.file,
         with_weather(shade_view(cast, {}, lighting, {}, backend, report).image, weather, seed + 3 * day), {});

@@ -130,8 +130,8 @@ bool score_year(const std::string& name, Settings settings, int step_days, int s
       quantile(meltout.days, 0.5F), meltout.missed);
   const bool is_followed = share_within(camera_px, 0.5F) >= 0.95 &&
                            statuses[3][0] + statuses[3][1] + statuses[4][0] + statuses[4][1] == 0;
-  // A sample's frames are too far apart to tell a day.
-  return is_followed && root_mean_square(observed_m) <= 50 &&
+  // A sample's frames are too far apart to tell a day, and have half the size.
+  return is_followed && root_mean_square(observed_m) <= (step_days > 1 ? 60 : 50) &&
          (step_days > 1 ? median_size(meltout.days) <= static_cast<float>(step_days)
                         : share_within(meltout.days, 4) >= 0.9);
 }

@@ -19,7 +19,7 @@ constexpr Effort guess_effort{5, false};
 constexpr Effort sun_effort{3, false};
 constexpr Effort snowline_effort{2, false};
 constexpr Effort full_effort{4, true};
-constexpr double alike_mcc_share = 0.96;
+constexpr double alike_mcc_share = 0.92;
 
 std::vector<int> pixels_read_as(const PhotoModel& model, std::vector<int> pixels, SurfaceClass first,
                                 SurfaceClass last) {

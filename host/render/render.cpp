@@ -20,7 +20,8 @@ Shaded shade_in_detail(PreparedSite& site, const CastView& cast, Sight sight, Li
     lighting.surface.ice_inset_m =
         grids.ice_insets_m.get({}, 1, [&] { return find_ice_insets(backend, grids.terrain, grids.cover); });
   if (lighting.near) return shade_view(cast, sight, lighting, picture, backend, report);
-  const CastView rough = roughen_view(cast, sight, site.land(), grids, lighting.materials.detail_m / 2,
+  // Longer crags would move the skylines that a fit of this picture relies on.
+  const CastView rough = roughen_view(cast, sight, site.land(), grids, lighting.materials.detail_m / 4,
                                       picture.detail.seed, backend, report, casts);
   sight.sky_rows = take_census(backend, rough.distance_m).leading_infinite / rough.camera.width;
   return shade_view(rough, sight, lighting, picture, backend, report);

@@ -11,16 +11,12 @@ namespace {
 using Commands = SmallSheet;
 
 /// A photo from the middle of a basin.
-/// The photo has no crags: with them several standpoints fit alike, and rounding chooses among those.
 class CommandsOnAPhoto : public Workspace {
  protected:
   void SetUp() override {
     Workspace::SetUp();
     write_dem("range.tif", {.height_m = ringed_basin_m, .cell = 90, .cells = 141});
-    succeed(
-        "render --plain-ground --heading 70 --pitch 3 --hfov 45 --size 360x240 --snowline 1700 --out "
-        "photo.png" +
-        here);
+    succeed("render --heading 70 --pitch 3 --hfov 45 --size 360x240 --snowline 1700 --out photo.png" + here);
   }
 
   const std::string here = " --dem range.tif --time 2020-07-01T10:00Z --at " + beside({});
