@@ -241,10 +241,13 @@ Patch MapFile::read(const Window& window, GDALRIOResampleAlg thinning) const {
   return remote_ ? remote_(window, thinning) : read_patch(dataset(), name_, window, thinning);
 }
 
-std::future<Patch> MapFile::read_on_another_thread() const {
-  if (path_.empty()) return {};
-  return std::async(std::launch::async, [path = path_, name = name_, all = whole_] {
-    return read_patch(*open_dataset(path, "the map", GDAL_OF_RASTER), name, all, GRIORA_NearestNeighbour);
+ReadAhead read_ahead_if_small(const std::string& path, const std::string& role) {
+  constexpr double most_cells = 5e6;  // if the values turn out not to be wanted, little is lost
+  return std::async(std::launch::async, [path, role]() -> std::optional<Patch> {
+    const Dataset dataset = open_dataset(path, role, GDAL_OF_RASTER);
+    const Window all{0, 0, dataset->GetRasterXSize(), dataset->GetRasterYSize()};
+    if (dataset->GetRasterCount() == 0 || 1.0 * all.columns * all.rows > most_cells) return std::nullopt;
+    return read_patch(*dataset, role + " " + path, all, GRIORA_NearestNeighbour);
   });
 }
 

@@ -56,6 +56,10 @@ CPLErr read_floats(GDALRasterBand& band, const Window& window, GDALRIOResampleAl
 /// Applies a band's no-data value, scale and offset.
 void decode_values(GDALRasterBand& band, std::vector<float>& values);
 
+using ReadAhead = std::future<std::optional<Patch>>;
+/// Reads all of a small file on another thread, while this one is busy with its coordinate system.
+ReadAhead read_ahead_if_small(const std::string& path, const std::string& role);
+
 class MapFile {
  public:
   using Reader = std::function<Patch(const Window&, GDALRIOResampleAlg)>;
@@ -92,8 +96,6 @@ class MapFile {
 
   /// With the band's scale and offset applied.
   [[nodiscard]] Patch read(const Window& window, GDALRIOResampleAlg thinning) const;
-  /// All of it. The result is not valid if the file cannot be opened again.
-  [[nodiscard]] std::future<Patch> read_on_another_thread() const;
 
  private:
   void require_one_map();

@@ -55,10 +55,22 @@ std::vector<float> Blend::add_beneath(const Raster& layer, float feather_m) {
   const int right = std::min(grid.columns, first_column + layer.grid.columns);
   struct Row {
     int settled = 0;
-    std::vector<float> steps_m;
+    std::vector<float> steps_m{};
   };
   std::vector<Row> rows(std::max(0, std::min(grid.rows, first_row + layer.grid.rows) - bottom));
+  const auto copy_row = [&](int row) {
+    const std::span heights_m =
+        std::span(layer.values).subspan(layer.grid.index(left - first_column, row - first_row), right - left);
+    std::ranges::copy(heights_m, &heights_m_.at(left, row));
+    std::ranges::transform(heights_m, &weight_[grid.index(left, row)],
+                           [](float height_m) { return is_known(height_m) ? 1.0F : 0.0F; });
+    return Row{static_cast<int>(
+        std::ranges::count_if(heights_m, [](float height_m) { return is_known(height_m); }))};
+  };
   const auto add_row = [&](int row) {
+    const auto weights = weight_.begin() + std::ptrdiff_t{row} * grid.columns;
+    if (!has_edge && left < right && std::count(weights + left, weights + right, 0.0F) == right - left)
+      return copy_row(row);
     Row added;
     for (int column = left; column < right; ++column) {
       const int source = layer.grid.index(column - first_column, row - first_row);

@@ -180,10 +180,6 @@ Patch Dem::read_as_stored(const Window& window, GDALRIOResampleAlg thinning) con
   return in_metres(file_.read(window, thinning));
 }
 
-void Dem::read_ahead() {
-  if (is_small() && keeps_overview_ && !mosaic_) read_ahead_ = file_.read_on_another_thread();
-}
-
 void Dem::settle_sea_floor(Patch& heights_m, Report& report) const {
   if (options_.below_sea_level == BelowSeaLevel::land) return;
   if (options_.below_sea_level == BelowSeaLevel::automatic) {
@@ -256,9 +252,10 @@ std::shared_ptr<const Dem::Mended> Dem::overview(int threads, Report& report) co
   }
   const auto whole = std::make_shared<Mended>();
   whole->notes = report.notes_during([&] {
-    *whole = mend(read_ahead_.valid() ? in_metres(read_ahead_.get())
-                                      : read_as_stored(overview_window(), GRIORA_NearestNeighbour),
-                  threads, report);
+    std::optional<Patch> stored = read_ahead_.valid() ? read_ahead_.get() : std::nullopt;
+    *whole = mend(
+        stored ? in_metres(std::move(*stored)) : read_as_stored(overview_window(), GRIORA_NearestNeighbour),
+        threads, report);
     note_repairs(*whole, report);
   });
   file_.dataset().FlushCache(false);

@@ -1,8 +1,6 @@
 // One file of heights, or a mosaic that is read as one.
 #pragma once
 
-#include <future>
-
 #include "firn/options.hpp"
 #include "host/io/report.hpp"
 #include "host/terrain/junk.hpp"
@@ -46,8 +44,7 @@ class Dem {
   /// For one of many files: none of it stays in memory.
   void keep_nothing() { keeps_overview_ = false; }
 
-  /// If the file is small, another thread starts to read it, while this one is busy with coordinate systems.
-  void read_ahead();
+  void take_values_from(ReadAhead read_ahead) { read_ahead_ = std::move(read_ahead); }
 
   /// Gives a height to each node that has none yet and that this file covers.
   void sample_into(Raster& heights_m, const Frame& frame, int threads, Report& report) const;
@@ -85,7 +82,7 @@ class Dem {
   bool keeps_overview_ = true;
   mutable std::optional<bool> holds_sea_floor_;
   mutable std::shared_ptr<const Mended> overview_;
-  mutable std::future<Patch> read_ahead_;
+  mutable ReadAhead read_ahead_;
 };
 
 }  // namespace firn

@@ -20,10 +20,22 @@ LatLon middle_of(const Dem& dem) {
   return dem.file().place_of(dem.file().whole().columns / 2.0, dem.file().whole().rows / 2.0);
 }
 
+std::map<std::string, ReadAhead> start_reading(const std::vector<std::string>& paths, int threads) {
+  constexpr std::size_t most_files = 3;
+  std::map<std::string, ReadAhead> begun;
+  if (threads == 1 || paths.size() > most_files) return begun;
+  for (const std::string& path : paths) {
+    if (std::error_code absent; std::filesystem::is_regular_file(path, absent))
+      begun[path] = read_ahead_if_small(path, "the DEM");
+  }
+  return begun;
+}
+
 Dems open_each(const SiteOptions& sources, int threads) {
   if (sources.dems.empty())
     throw InputError("there is no terrain; give `dems` FILE, 3dep or copernicus, or try `dems` demo");
   constexpr std::size_t most_open_files = 16;
+  std::map<std::string, ReadAhead> read_aheads = start_reading(sources.dems, threads);
   Dems dems;
   for (const std::string& path : sources.dems) {
     if (path == demo_name) {
@@ -35,6 +47,7 @@ Dems open_each(const SiteOptions& sources, int threads) {
       const HeightOptions heights{sources.z_unit, offset == sources.z_offsets_m.end() ? 0 : offset->second,
                                   sources.below_sea_level};
       dems.push_back(std::make_shared<Dem>(MapFile(path, "the DEM", sources.fallback_crs), heights, label));
+      dems.back()->take_values_from(std::move(read_aheads[path]));
       if (sources.dems.size() > most_open_files) dems.back()->file().close();
     }
   }
@@ -118,10 +131,6 @@ Dems open_dem_files(const SiteOptions& sources, int threads, const std::shared_p
       if (alike.size() > 1 && cells > most_kept_cells) dem->keep_nothing();
       dems.push_back(dem);
     }
-  }
-  constexpr std::size_t most_read_ahead = 3;
-  if (threads > 1 && dems.size() <= most_read_ahead) {
-    for (const auto& dem : dems) dem->read_ahead();
   }
   return dems;
 }
