@@ -201,6 +201,14 @@ struct Crown {
 
 inline constexpr float tree_spacing_m = 8;
 
+/// Straight rows of trees would look planted to an eye that looks along them.
+FIRN_KERNEL Real2 with_bent_rows(Real2 squares) {
+  const Real2 turns{squares.y * 0.137F, squares.x * 0.113F};
+  return squares +
+         Real2{size_of(turns.x - floor_of(turns.x) - 0.5F), size_of(turns.y - floor_of(turns.y) - 0.5F)} *
+             2.6F;
+}
+
 /// Each square of a lattice holds a cone, with the chance `density`. The ray is followed back from the ground
 /// in steps of about a square. A grazing one is taken as steeper, or it would need too many.
 FIRN_LARGE Crown crown_before(const Real2& position_m, const Real2& gradient, const Real3& direction,
@@ -215,7 +223,7 @@ FIRN_LARGE Crown crown_before(const Real2& position_m, const Real2& gradient, co
   Real2 outward{};
   for (int step = 0; step < steps; ++step) {
     const Real back_m = step_m * (static_cast<float>(step) + 0.5F);
-    const Real2 at = (position_m - ahead * back_m) * (1 / tree_spacing_m);
+    const Real2 at = with_bent_rows((position_m - ahead * back_m) * (1 / tree_spacing_m));
     const Real2 corner{floor_of(at.x), floor_of(at.y)};
     const Real2 chance = random_pair(whole_of(corner.x), whole_of(corner.y), seed);
     const Real2 traits = chance * 64 - Real2{floor_of(chance.x * 64), floor_of(chance.y * 64)};

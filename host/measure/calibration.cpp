@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <utility>
+
 #include "cuda/core/random.hpp"
 #include "host/light/moment.hpp"
 #include "host/measure/sun_search.hpp"
@@ -100,19 +103,30 @@ SunSearch::Misfit sun_misfit(const Estimate& now, const Sampling& few) {
 /// Classes say nothing of pixels that are part snow. Among the snowlines that they cannot tell apart, this
 /// takes the one whose render is nearest the photo.
 double polished_snowline_m(const Estimate& now, const ScoreCurve& curve, Sampling sampling) {
-  constexpr std::size_t most_trials = 8;
   std::vector<float> alike_m;
   for (std::size_t step = 0; step < curve.scores.size(); ++step) {
     if (curve.scores[step].mcc() >= alike_mcc_share * curve.best_score().mcc())
       alike_m.push_back(curve.heights_m[step]);
   }
   sampling.colours.readings.clear();
-  std::pair<double, double> best{infinity, curve.best_m()};
-  for (std::size_t trial = 0; trial < alike_m.size(); trial += 1 + alike_m.size() / most_trials)
-    best =
-        std::min(best, {sampling.fit({now.under.sun, alike_m[trial]}, now.parameters, snowline_effort).misfit,
-                        alike_m[trial]});
-  return best.second;
+  if (alike_m.empty()) return curve.best_m();
+  std::map<int, double> misfits;
+  const auto misfit = [&](int trial) {
+    if (!misfits.contains(trial))
+      misfits[trial] = sampling.fit({now.under.sun, alike_m[trial]}, now.parameters, snowline_effort).misfit;
+    return misfits[trial];
+  };
+  // A Fibonacci search, down to one step: where ice shows only through thin snow, 10 m of snowline passes
+  // for a tenth of its albedo.
+  int shorter = 1;
+  int longer = 1;
+  while (shorter + longer <= std::ssize(alike_m)) shorter = std::exchange(longer, shorter + longer);
+  int below = -1;
+  for (; longer > 1; longer = std::exchange(shorter, longer - shorter)) {
+    if (below + longer < std::ssize(alike_m) && misfit(below + longer) < misfit(below + shorter))
+      below += shorter;
+  }
+  return alike_m[below + 1];
 }
 
 }  // namespace

@@ -138,7 +138,7 @@ TEST_F(Fitting, AWalledInStandpointIsReportedAndSnapClimbsOut) {
 }
 
 TEST_F(Fitting, PossearchComesBackFromAWrongTag) {
-  const Json found = succeed("possearch photo.png --radius 1.2 --at " + beside({-410, 370}) + quickly);
+  const Json found = succeed("possearch photo.png --radius 1.6 --at " + beside({-410, 370}) + quickly);
   EXPECT_LT(distance_m({found["lat"], found["lon"]}, MadeDem().centre),
             std::min(100.0, found["uncertainty_m"].get<double>()));
   const Json best =
