@@ -34,7 +34,7 @@ std::vector<Job> made_jobs(const Options& options, const Path& folder) {
           {"paint", true, {"render", scene, "--style", "paint", "--size", "320x214", "--out", picture}},
           {"fit", false, {"fit", photo, scene, "--hfov", "3:100", "--out", out}},
           {"possearch", false, {"possearch", photo, scene, "--hfov", "20:60", "--out", out}},
-          {"measure", true, {"measure", scene, "--photo", photo, "--size", "960x640", "--out", out}},
+          {"measure", true, {"measure", scene, "--photo", photo, "--set", "size=960x640", "--out", out}},
           {"sheet", false, {"sheet", configs_folder() / "sheets/demo.toml", "--out", out}}};
 }
 

@@ -164,13 +164,16 @@ Tree first_tree(Triple at_m, Triple gradient, Triple ray, double density, int se
   const double step_m = 26 / sink / 8;
   for (int step = 7; step >= 0; --step) {
     const Triple middle_m = at_m + ahead * (-step_m * (step + 0.5));
-    const double column = std::floor(middle_m.x / 8);
-    const double row = std::floor(middle_m.y / 8);
+    const Triple bend_m = Triple(0.5 - std::abs(std::remainder(0.137 * middle_m.y / 8, 1)),
+                                 0.5 - std::abs(std::remainder(0.113 * middle_m.x / 8, 1)), 0) *
+                          (2.6 * 8);
+    const double column = std::floor((middle_m.x + bend_m.x) / 8);
+    const double row = std::floor((middle_m.y + bend_m.y) / 8);
     const Triple drawn = chance(column, row, seed);
     const double size = fraction(64 * drawn.x);
     const double kind = fraction(64 * drawn.y);
     const Triple from_trunk_m =
-        Triple(at_m.x, at_m.y, 0) + (Triple(column + 0.5, row + 0.5, 0) + drawn * 0.22) * -8;
+        Triple(at_m.x, at_m.y, 0) + bend_m + (Triple(column + 0.5, row + 0.5, 0) + drawn * 0.22) * -8;
     const double back_m =
         step_m * (step + 0.5) + std::clamp(from_trunk_m.dot(ahead) - step_m * (step + 0.5) * ahead.dot(ahead),
                                            -step_m / 2, step_m / 2);

@@ -40,12 +40,15 @@ TEST_F(BenchProgram, TakesADemAndTimesWholeJobs) {
   EXPECT_NEAR(cast["columns"], 120, 2);
   EXPECT_EQ(cast["rows"].back()["verdict"], "ok");
 
-  ASSERT_EQ(bench("--jobs --kernel depth --size 300x200 --cells 16 --repeat 1 --json"), 0)
+  ASSERT_EQ(bench("--jobs --kernel depth,paint,fit,measure --size 300x200 --cells 16 --repeat 1 --json"), 0)
       << read_file("log");
-  const Json row = Json::parse(read_file("out"))["rows"].at(0);
-  EXPECT_EQ(row["job"], "depth");
-  EXPECT_GT(row["outside_kernels_percent"], 0);
-  EXPECT_LT(row["outside_kernels_percent"], 100);
+  const Json rows = Json::parse(read_file("out"))["rows"];
+  ASSERT_EQ(rows.size(), 4U);
+  EXPECT_EQ(rows[0]["job"], "depth");
+  for (const Json& row : rows) {
+    EXPECT_GT(row["outside_kernels_percent"], 0) << row;
+    EXPECT_LT(row["outside_kernels_percent"], 100) << row;
+  }
 }
 
 TEST_F(BenchProgram, BadOptionsAreRefused) {
