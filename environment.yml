@@ -48,3 +48,4 @@ dependencies:
   - pytest
   - matplotlib-base
   - rioxarray
+  - netcdf4  # for xarray to open series.nc

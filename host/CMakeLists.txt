@@ -1,6 +1,7 @@
 find_package(GDAL REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
+enable_language(C)  # conda's Ceres looks for OpenMP in C
 find_package(Ceres 2.1 REQUIRED)
 find_package(CURL REQUIRED)
 find_package(date REQUIRED)

@@ -37,6 +37,13 @@ Outcome summarise_series(const ReadSeries& series, const Json& rows, const Path&
     report.note(
         "many frames do not match the reference; if the camera was moved or replaced, fit one of them and "
         "run them as another series");
+  if (const auto wooded =
+          std::ranges::count_if(rows, [](const Json& row) { return row["snowline_meets_forest"] == true; });
+      wooded > 0)
+    report.note(
+        fmt::format("in {} frames the snow reaches down to forest, which hides it, so the true snowline may "
+                    "be lower; see the column snowline_meets_forest",
+                    wooded));
   std::erase_if(reasons, [](const auto& reason) { return reason.second == 0; });
   std::vector<std::string> counts;
   for (const auto& [reason, count] : reasons) counts.push_back(fmt::format("{} {}", count, reason));

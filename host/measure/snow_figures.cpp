@@ -109,6 +109,19 @@ std::vector<SnowBand> bands_of(const std::map<int, Areas>& areas, double width, 
 
 bool is_land(SurfaceClass kind) { return kind <= SurfaceClass::forest; }
 
+/// Whether most of the ground just below a height that shows no snow is forest.
+bool is_wooded_below(std::span<const SeenPlace> places, double height_m) {
+  constexpr double depth_m = 200;
+  double forest_less_open_km2 = 0;
+  for (const SeenPlace& place : places) {
+    const SurfaceClass kind = place.cell.kind;
+    if (is_land(kind) && kind != SurfaceClass::snow && place.height_m < height_m &&
+        place.height_m > height_m - depth_m)
+      forest_less_open_km2 += kind == SurfaceClass::forest ? place.area_km2 : -place.area_km2;
+  }
+  return forest_less_open_km2 > 0;
+}
+
 }  // namespace
 
 std::vector<SeenPlace> seen_places(const SnowGrids& grids, const Buffer<SeenCell>& cells) {
@@ -172,6 +185,7 @@ SnowFigures snow_figures(std::span<const SeenPlace> places) {
   figures.shows_snow = all.snow_km2[least_snow] > least_telling_share * all.all_km2;
   if (figures.shows_snow) {
     figures.snowline_m = snowline_of(profile, figures.snow_share.value);
+    figures.snowline_meets_forest = is_wooded_below(places, figures.snowline_m.value);
     figures.transient_snowline_m = snowline_of(glacier_profile, figures.glacier_snow_share.value);
   }
   figures.by_height = bands_of(by_height, band_m, 0);

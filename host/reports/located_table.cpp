@@ -29,7 +29,11 @@ std::string wkt_of(const OGRGeometry& shape, int decimals) {
   OGRWktOptions options;
   options.variant = wkbVariantIso;
   options.format = OGRWktFormat::F;
+#if GDAL_VERSION_NUM >= GDAL_COMPUTE_VERSION(3, 9, 0)
+  options.xyPrecision = options.zPrecision = decimals;
+#else
   options.precision = decimals;
+#endif
   return shape.exportToWkt(options);
 }
 

@@ -35,6 +35,8 @@ Json zone_row(const SnowFigures& figures) {
   row["glacier_km2"] = rounded(figures.glacier_km2, area_decimals);
   add_figure(row, "glacier_snow_share", "", figures.glacier_snow_share, share_decimals);
   add_figure(row, "transient_snowline", "_m", figures.transient_snowline_m, 0);
+  row["snowline_meets_forest"] =
+      std::isnan(figures.snowline_m.value) ? Json() : Json(figures.snowline_meets_forest);
   return row;
 }
 
@@ -86,10 +88,11 @@ std::string snow_summary(const SnowFigures& figures) {
   }
   const Figure line = figures.snowline_m;
   return fmt::format(
-      "snow covers {:.0f} ± {:.0f}% of the {:.3g} km² in view; the observed snowline is {}",
+      "snow covers {:.0f} ± {:.0f}% of the {:.3g} km² in view; the observed snowline is {}{}",
       100 * figures.snow_share.value, std::ceil(100 * figures.snow_share.uncertainty), figures.seen_km2,
       std::isfinite(line.value) ? fmt::format("{:.0f} ± {:.0f} m", line.value, line.uncertainty)
-                                : "not determined");
+                                : "not determined",
+      figures.snowline_meets_forest ? ", or lower under the forest" : "");
 }
 
 Json describe_labels(const LabelScore& score) {

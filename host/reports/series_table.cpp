@@ -59,7 +59,9 @@ Json series_row(const ListedFrame& frame, const FrameSigns& signs, const JudgedF
               {"snow_share_uncertainty", rounded_or_null(snow.snow_share.uncertainty, 4)},
               {"snowline_uncertainty_m", rounded_or_null(snow.snowline_m.uncertainty, 0)},
               {"hfov", rounded_or_null(angles.hfov_deg, 3)},
-              {"seen_km2", rounded_or_null(snow.seen_km2, 4)}});
+              {"seen_km2", rounded_or_null(snow.seen_km2, 4)},
+              {"snowline_meets_forest",
+               std::isnan(snow.snowline_m.value) ? Json() : Json(snow.snowline_meets_forest)}});
   return row;
 }
 

@@ -43,7 +43,7 @@ SeenSnow seen_snow(std::vector<SeenPlace> places) {
   SnowFigures figures = snow_figures(places);
   figures.snow_share.uncertainty =
       std::hypot(figures.snow_share.uncertainty, doubt_of_hidden * (1 - visible_share));
-  return {visible_share, all_seen_km2, figures.snow_share, figures.snowline_m};
+  return {visible_share, all_seen_km2, figures.snow_share, figures.snowline_m, figures.snowline_meets_forest};
 }
 
 /// Cloud hides far ground first. What hides the nearest as much as the rest is on the lens.

@@ -14,6 +14,8 @@ struct SeenSnow {
   double seen_km2 = NAN;
   Figure snow_share{};
   Figure snowline_m{};
+  bool snowline_meets_forest = false;
+  std::array<char, 7> padding{};  ///< so that its stored bytes are all known
 };
 
 struct JudgedFrame {

@@ -2,6 +2,9 @@
 
 #include <gdalwarper.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "host/io/gdal.hpp"
 
 namespace firn {
@@ -28,8 +31,7 @@ void save_map(GDALDataset& map, const Path& path, const Tags& tags) {
 }  // namespace
 
 std::vector<NamedBand> bands_on_layout(const Frame& frame, const Grid& grid,
-                                       const std::vector<NamedBand>& bands, const MapLayout& layout,
-                                       float no_data) {
+                                       const std::vector<NamedBand>& bands, const MapLayout& layout) {
   const Dataset source = memory_dataset(grid.columns, grid.rows, 0, GDT_Float32);
   source->SetSpatialRef(&frame.plane());
   source->SetGeoTransform(frame.geotransform(grid).data());
@@ -37,18 +39,21 @@ std::vector<NamedBand> bands_on_layout(const Frame& frame, const Grid& grid,
   for (const NamedBand& band : bands) {
     add_float_band(*source, band.name, band.values);
     mapped.push_back(
-        {band.name, std::vector(static_cast<std::size_t>(layout.columns) * layout.rows, no_data)});
+        {band.name, std::vector(static_cast<std::size_t>(layout.columns) * layout.rows, unknown)});
   }
   constexpr double error_px = 0.01;
-  require_gdal(GDALReprojectImage(source.get(), nullptr, dataset_on_layout(mapped, layout, no_data).get(),
+  require_gdal(GDALReprojectImage(source.get(), nullptr, dataset_on_layout(mapped, layout, unknown).get(),
                                   nullptr, GRA_NearestNeighbour, 0, error_px, nullptr, nullptr, nullptr));
   return mapped;
 }
 
 void write_map(const Path& path, const Frame& frame, const Grid& grid, const std::vector<NamedBand>& bands,
                const MapLayout& layout, const Tags& tags, float no_data) {
-  save_map(*dataset_on_layout(bands_on_layout(frame, grid, bands, layout, no_data), layout, no_data), path,
-           tags);
+  // The no-data value goes in last, since newer GDAL's warp nudges any value that equals it.
+  std::vector<NamedBand> mapped = bands_on_layout(frame, grid, bands, layout);
+  for (NamedBand& band : mapped)
+    std::ranges::replace_if(band.values, [](float value) { return std::isnan(value); }, no_data);
+  save_map(*dataset_on_layout(mapped, layout, no_data), path, tags);
 }
 
 void write_map(const Path& path, const std::vector<NamedBand>& bands, const MapLayout& layout,
@@ -66,7 +71,7 @@ std::vector<int> nodes_on_map(const Frame& frame, const Terrain& terrain, const 
       if (is_known(value)) value = static_cast<float>(node);
       ++node;
     }
-    numbers = bands_on_layout(frame, grid, numbers, layout, unknown);
+    numbers = bands_on_layout(frame, grid, numbers, layout);
     for (auto node = nodes.begin(); const float number : numbers.front().values) {
       if (*node < 0 && is_known(number)) *node = grid.first + static_cast<int>(number);
       ++node;

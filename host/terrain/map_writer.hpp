@@ -8,8 +8,7 @@ namespace firn {
 
 /// Each pixel takes its nearest node, so values keep their range and classes stay whole.
 std::vector<NamedBand> bands_on_layout(const Frame& frame, const Grid& grid,
-                                       const std::vector<NamedBand>& bands, const MapLayout& layout,
-                                       float no_data = unknown);
+                                       const std::vector<NamedBand>& bands, const MapLayout& layout);
 
 /// Writes them so.
 void write_map(const Path& path, const Frame& frame, const Grid& grid, const std::vector<NamedBand>& bands,

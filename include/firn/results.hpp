@@ -138,6 +138,7 @@ struct SnowFigures {
   Figure transient_snowline_m;
   std::vector<SnowBand> by_height;
   std::vector<SnowBand> by_aspect;
+  bool snowline_meets_forest = false;  ///< which hides snow, so the true line may be lower
 };
 
 struct PhotoMeasurement {

@@ -10,6 +10,7 @@
  * @property {?number} snow_share_uncertainty
  * @property {?number} snowline_m
  * @property {?number} snowline_uncertainty_m
+ * @property {?boolean} snowline_meets_forest
  * @property {?number} [model_snowline_m]
  * @property {string} [picture]
  * @property {string} [tints]
@@ -58,7 +59,7 @@ function describe(frame) {
   if (frame.snow_share !== null) {
     parts.push(`Snow ${(100 * frame.snow_share).toFixed(0)} ± ${(100 * (frame.snow_share_uncertainty ?? 0)).toFixed(0)}%`);
     parts.push(frame.snowline_m === null ? 'no snowline is determined' :
-      `snowline ${frame.snowline_m} ± ${frame.snowline_uncertainty_m} m`);
+      `snowline ${frame.snowline_m} ± ${frame.snowline_uncertainty_m} m${frame.snowline_meets_forest ? ', or lower under the forest' : ''}`);
   }
   return parts.join(' · ');
 }
@@ -133,6 +134,9 @@ function plot(id, figures, scale) {
   const r = dated.length > 400 ? 1.5 : 3;
   dated.forEach((frame, index) => {
     const [value, uncertainty, modelled] = figures(frame);
+    if (id === 'snowline' && frame.snowline_meets_forest) {
+      draw(bounds, 'line', { x1: x(clocks[index]), x2: x(clocks[index]), y1: y(value ?? low), y2: bottom, 'stroke-dasharray': '2 3' });
+    }
     const cx = x(clocks[index]);
     if (typeof modelled === 'number') draw(svg, 'circle', { class: 'model', cx, cy: y(scale * modelled), r });
     if (typeof value !== 'number') return;
@@ -206,6 +210,7 @@ const span = `${dated[0].time.slice(0, 10)} to ${dated[dated.length - 1].time.sl
 byId('summary').textContent = `${data.frames.length} frames from ${span}: ` +
   statuses.map(status => `${data.frames.filter(frame => frame.status === status).length} ${status}`).join(', ') + '.';
 byId('model-key').hidden = !('model_snowline_m' in dated[0]);
+byId('forest-key').hidden = !dated.some(frame => frame.snowline_meets_forest);
 byId('slider').max = String(dated.length - 1);
 byId('slider').oninput = () => choose(Number(byId('slider').value));
 byId('tinted').onchange = byId('usable').onchange = () => choose(chosen);

@@ -32,6 +32,20 @@ TEST(SnowFigures, AContourOfSnowGivesItsHeightAndItsArea) {
     EXPECT_NEAR(band.snow_share.value, std::clamp((band.to - 1750) / 100, 0.0, 1.0), 1e-6) << band.from;
 }
 
+TEST(SnowFigures, ASnowlineAtTheForestsEdgeIsOnlyAnUpperLimit) {
+  const auto wooded_to_1500_m = [](float snowline_m) {
+    std::vector<SeenPlace> places = slope_with_snow_from(snowline_m);
+    for (SeenPlace& place : places) {
+      if (place.height_m < 1500) place = seen_as(SurfaceClass::forest, place.height_m);
+    }
+    return snow_figures(places);
+  };
+  EXPECT_EQ(wooded_to_1500_m(1100).snowline_m.value, 1500);
+  EXPECT_TRUE(wooded_to_1500_m(1100).snowline_meets_forest);
+  EXPECT_EQ(wooded_to_1500_m(1750).snowline_m.value, 1750);
+  EXPECT_FALSE(wooded_to_1500_m(1750).snowline_meets_forest);
+}
+
 TEST(SnowFigures, NoSnowAndAllSnowHaveNoSnowline) {
   const SnowFigures bare = snow_figures(slope_with_snow_from(3000));
   EXPECT_FALSE(bare.shows_snow);
