@@ -109,15 +109,17 @@ std::vector<SnowBand> bands_of(const std::map<int, Areas>& areas, double width, 
 
 bool is_land(SurfaceClass kind) { return kind <= SurfaceClass::forest; }
 
-/// Whether most of the ground just below a height that shows no snow is forest.
-bool is_wooded_below(std::span<const SeenPlace> places, double height_m) {
+/// Whether most of the ground just below a height that shows no snow is forest. Trees that carry snow are as
+/// grey as rock, so in a view with any forest the land cover's trees count too.
+bool is_wooded_below(std::span<const SeenPlace> places, double height_m, bool shows_forest) {
   constexpr double depth_m = 200;
   double forest_less_open_km2 = 0;
   for (const SeenPlace& place : places) {
     const SurfaceClass kind = place.cell.kind;
+    const bool is_wooded = kind == SurfaceClass::forest || (shows_forest && place.has_trees);
     if (is_land(kind) && kind != SurfaceClass::snow && place.height_m < height_m &&
         place.height_m > height_m - depth_m)
-      forest_less_open_km2 += kind == SurfaceClass::forest ? place.area_km2 : -place.area_km2;
+      forest_less_open_km2 += is_wooded ? place.area_km2 : -place.area_km2;
   }
   return forest_less_open_km2 > 0;
 }
@@ -146,7 +148,7 @@ std::vector<SeenPlace> seen_places(const SnowGrids& grids, const Buffer<SeenCell
       places.push_back({cell, grid.position_m(column, row), height_m(0, 0), square(grid.cell_m / 1000),
                         length(fall) > level_gradient ? aspect_deg : unknown,
                         cell.kind == SurfaceClass::ice || cover.get()[grid.first + node].ice > 0.5F,
-                        grid.first + node});
+                        grid.first + node, cover.get()[grid.first + node].tree > 0.5F});
     }
   }
   return places;
@@ -185,7 +187,8 @@ SnowFigures snow_figures(std::span<const SeenPlace> places) {
   figures.shows_snow = all.snow_km2[least_snow] > least_telling_share * all.all_km2;
   if (figures.shows_snow) {
     figures.snowline_m = snowline_of(profile, figures.snow_share.value);
-    figures.snowline_meets_forest = is_wooded_below(places, figures.snowline_m.value);
+    figures.snowline_meets_forest = is_wooded_below(places, figures.snowline_m.value,
+                                                    figures.forest_km2 > least_telling_share * all.all_km2);
     figures.transient_snowline_m = snowline_of(glacier_profile, figures.glacier_snow_share.value);
   }
   figures.by_height = bands_of(by_height, band_m, 0);

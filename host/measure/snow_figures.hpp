@@ -15,7 +15,8 @@ struct SeenPlace {
   float area_km2;
   float aspect_deg;  ///< from true north; unknown on level ground
   bool on_glacier;
-  int node = 0;  ///< in the snow's grids
+  int node = 0;            ///< in the snow's grids
+  bool has_trees = false;  ///< by the site's land cover
 };
 
 /// `cells` is a field over the grids.

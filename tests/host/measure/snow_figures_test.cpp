@@ -46,6 +46,14 @@ TEST(SnowFigures, ASnowlineAtTheForestsEdgeIsOnlyAnUpperLimit) {
   EXPECT_FALSE(wooded_to_1500_m(1750).snowline_meets_forest);
 }
 
+TEST(SnowFigures, TheLandCoversTreesCountOnlyWhereSomeForestIsSeen) {
+  std::vector<SeenPlace> places = slope_with_snow_from(1500);
+  for (SeenPlace& place : places) place.has_trees = place.height_m < 1500;
+  EXPECT_FALSE(snow_figures(places).snowline_meets_forest);
+  for (SeenPlace& place : std::span(places).first(100)) place.cell.kind = SurfaceClass::forest;
+  EXPECT_TRUE(snow_figures(places).snowline_meets_forest);
+}
+
 TEST(SnowFigures, NoSnowAndAllSnowHaveNoSnowline) {
   const SnowFigures bare = snow_figures(slope_with_snow_from(3000));
   EXPECT_FALSE(bare.shows_snow);
