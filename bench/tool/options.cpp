@@ -50,19 +50,24 @@ Number number_between(std::string_view text, const std::string& option, Number l
   throw InputError(message.str());
 }
 
-std::vector<std::string> kernels_in(const std::string& list) {
+std::vector<std::string> names_in(const std::string& list) {
+  std::vector<std::string> names;
+  std::istringstream stream(list);
+  for (std::string name; std::getline(stream, name, ',');) names.push_back(name);
+  return names;
+}
+
+std::vector<std::string> with_groups_spelt_out(const std::vector<std::string>& names) {
   const std::map<std::string, std::string> groups{
       {"main", "cast,shadows,horizons,insolation,routing,fit-scoring,air-tables,shade"},
       {"fit", "silhouettes,fit-shapes,fit-select,fit-edges,fit-scoring,fit-shading,fit-ground"},
       {"atmosphere", "air-tables,transmittance,scattering,skylight"},
       {"erosion", "roughen,thermal,droplets,materials"},
       {"shading", "gbuffer,shade,develop"}};
-  std::vector<std::string> names;
-  std::istringstream stream(list);
-  for (std::string name; std::getline(stream, name, ',');)
-    std::ranges::copy(groups.contains(name) ? kernels_in(groups.at(name)) : std::vector{name},
-                      std::back_inserter(names));
-  return names;
+  std::vector<std::string> kernels;
+  for (const std::string& name : names)
+    std::ranges::copy(names_in(groups.contains(name) ? groups.at(name) : name), std::back_inserter(kernels));
+  return kernels;
 }
 
 void read_size(const std::string& text, Options& options) {
@@ -91,7 +96,7 @@ void read_value(const std::string& name, const std::string& text, Options& optio
     *counts.at(name) =
         number_between(text, name, name == "--warmup" ? 0 : 1, name == "--threads" ? 4096 : 16'000);
   if (texts.contains(name)) *texts.at(name) = text;
-  if (name == "--kernel") std::ranges::copy(kernels_in(text), std::back_inserter(options.kernels));
+  if (name == "--kernel") std::ranges::copy(names_in(text), std::back_inserter(options.kernels));
   if (name == "--size") read_size(text, options);
   if (name == "--cell") options.cell_m = number_between(text, name, 0.001F, 10'000.0F);
 }
@@ -147,6 +152,8 @@ Options read_options(const std::vector<std::string>& words) {
     }
   }
   if (options.reference_repeat == 0) options.reference_repeat = options.repeat;
+  // `fit` is both a group of kernels and a job.
+  if (!options.jobs) options.kernels = with_groups_spelt_out(options.kernels);
   require_consistent(options);
   return options;
 }
