@@ -54,13 +54,14 @@ double take_clock_s(std::string& text) {
   return chrono::duration<double>(fields->tod.to_duration()).count();
 }
 
-std::optional<int> parse_zone_s(std::string text) {
-  if (text.empty()) return std::nullopt;
+/// Nothing, if the text is not an offset from UTC.
+std::optional<int> parse_offset_s(std::string text) {
   if (text == "z" || text == "utc" || text == "gmt") return 0;
   if (text.starts_with("utc") || text.starts_with("gmt")) text.erase(0, 3);
   chrono::minutes offset{};
   const char* format = text.size() == std::strlen("+hhmm") && text[2] != ':' ? "%z" : "%Ez";
-  if (text.find_first_of("+-") != 0 || !take_fields(text, {format}, &offset) || !text.empty()) refuse_time();
+  if (text.find_first_of("+-") != 0 || !take_fields(text, {format}, &offset) || !text.empty())
+    return std::nullopt;
   if (chrono::abs(offset) > chrono::hours(14))
     throw InputError("give an offset from UTC between -14:00 and +14:00");
   return static_cast<int>(chrono::seconds(offset).count());
@@ -76,7 +77,8 @@ CivilTime parse_time(std::string_view text) {
   if (rest.empty()) return time;
   if (rest.find_first_of("t ") != 0) refuse_time();
   time.clock_s = take_clock_s(rest.erase(0, 1));
-  time.zone_s = parse_zone_s(trimmed(rest));
+  time.zone_s = parse_offset_s(trimmed(rest));
+  if (!time.zone_s && !trimmed(rest).empty()) refuse_time();
   return time;
 }
 
@@ -131,12 +133,16 @@ CivilTime in_zone(Instant instant, int zone_s) {
 }
 
 int offset_in_zone_s(const std::string& zone, const CivilTime& time) {
+  if (const auto fixed_s = parse_offset_s(replaced(replaced(lower_case(zone), "−", "-"), " ", "")))
+    return *fixed_s;
   const auto& zones = date::get_tzdb().zones;
   const auto found = std::ranges::find(zones, lower_case(replaced(zone, " ", "_")),
                                        [](const date::time_zone& one) { return lower_case(one.name()); });
   if (found == zones.end())
-    throw InputError(fmt::format(
-        "there is no time zone {}; give an IANA name, such as Europe/Vienna, America/Denver or UTC", zone));
+    throw InputError(
+        fmt::format("there is no time zone {}; give an IANA name, such as Europe/Vienna or UTC, or an offset "
+                    "such as +01:00",
+                    zone));
   const date::local_seconds clock(
       chrono::seconds(std::llround(midnight_utc(time.date).unix_s + time.clock_s.value_or(0))));
   return static_cast<int>(found->get_info(clock).first.offset.count());

@@ -22,8 +22,8 @@ std::string format_time(const CivilTime& time);
 
 Instant midnight_utc(std::chrono::year_month_day date);
 CivilTime in_zone(Instant instant, int zone_s);
-/// How far an IANA zone's clocks are ahead of UTC when they show this time. An hour that comes twice is taken
-/// as the first. Throws InputError if there is no such zone.
+/// How far a zone's clocks are ahead of UTC when they show this time. The zone is an IANA name or an offset.
+/// An hour that comes twice is taken as the first. Throws InputError if there is no such zone.
 int offset_in_zone_s(const std::string& zone, const CivilTime& time);
 /// The whole hours that a longitude suggests. Real zones and summer time differ from it by an hour or two.
 int nautical_zone_s(double lon_deg);

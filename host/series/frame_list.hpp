@@ -8,7 +8,7 @@
 namespace firn {
 
 struct TimeOptions {
-  std::string time_zone{};    ///< an IANA name, for times that have no offset
+  std::string time_zone{};    ///< an IANA name or an offset, for times that have none
   std::string time_format{};  ///< of the times in names, as strptime has it
   bool ignore_exif = false;
 };

@@ -80,13 +80,13 @@ void add_measure(OptionTable& table, MeasureSettings& measure) {
 
 void add_series(OptionTable& table, SeriesSettings& series) {
   table.begin_group("Series");
-  table.add(
-      "time_zone", "NAME",
-      "the IANA zone of the camera's clock, such as Europe/Vienna (the longitude's, with no summer time)",
-      [&](Text text) {
-        offset_in_zone_s(text, parse_time("2000-01-01"));
-        series.time_zone = text;
-      });
+  table.add("time_zone", "NAME",
+            "the zone of the camera's clock, such as Europe/Vienna or +01:00 (the longitude's, with no "
+            "summer time)",
+            [&](Text text) {
+              offset_in_zone_s(text, parse_time("2000-01-01"));
+              series.time_zone = text;
+            });
   table.add("time_format", "FORMAT",
             "how times are written in the frames' names or table, such as %d.%m.%y_%H%M (year first)",
             [&](Text text) {

@@ -58,8 +58,9 @@ function describe(frame) {
   const parts = [`${frame.time.replace('T', ' ')} · ${frame.file} · ${frame.status}${frame.reason ? ` (${frame.reason})` : ''}`];
   if (frame.snow_share !== null) {
     parts.push(`Snow ${(100 * frame.snow_share).toFixed(0)} ± ${(100 * (frame.snow_share_uncertainty ?? 0)).toFixed(0)}%`);
+    const caveat = frame.snowline_meets_forest ? ', or lower under the forest' : '';
     parts.push(frame.snowline_m === null ? 'no snowline is determined' :
-      `snowline ${frame.snowline_m} ± ${frame.snowline_uncertainty_m} m${frame.snowline_meets_forest ? ', or lower under the forest' : ''}`);
+      `snowline ${frame.snowline_m} ± ${frame.snowline_uncertainty_m} m${caveat}`);
   }
   return parts.join(' · ');
 }

@@ -29,5 +29,13 @@ TEST(Time, LeavesOutWhatWasNotWritten) {
   EXPECT_EQ(format_time(parse_time("1872-02-29T09:30:15-02:30")), "1872-02-29T09:30:15-02:30");
 }
 
+TEST(Time, AZoneMayBeAFixedOffset) {
+  const CivilTime summer = parse_time("2021-07-01T12:00");
+  for (const char* zone : {"+01:00", "+1", "UTC+1", "utc +0100", "GMT+1", "Etc/GMT-1"})
+    EXPECT_EQ(offset_in_zone_s(zone, summer), 3600) << zone;
+  EXPECT_EQ(offset_in_zone_s("−03:30", summer), -12'600);
+  for (const char* zone : {"+", "+1h", "+15:00"}) EXPECT_ANY_THROW(offset_in_zone_s(zone, summer)) << zone;
+}
+
 }  // namespace
 }  // namespace firn
