@@ -88,7 +88,7 @@ struct RowSummer {
   }
 };
 
-/// Items are products within images.
+/// Items are products within images within scales.
 struct ImageSummer {
   int height;
   int products;
@@ -187,17 +187,16 @@ std::vector<float> score_shading(const Backend& backend, const std::vector<Shot>
   const Buffer<Product> products = upload.add(products_for(image.width));
   const Buffer<Channels> channels = comparable_channels(backend, shots, distance_m, photo, upload);
   const int sums_each_scale = static_cast<int>(shots.size()) * products.size();
-  const Buffer<Channels> sums(backend, contrast_scales.size() * sums_each_scale);
-  Buffer<Channels> row_sums(backend, sums_each_scale * image.height);
+  Buffer<Channels> sums(backend, contrast_scales.size() * sums_each_scale);
+  const Buffer<Channels> row_sums(backend, sums.size() * image.height);
   for (int first = 0; const ContrastScale& scale : contrast_scales) {
     const Buffer<Channels> contrast = local_contrast(backend, {image, scale.sigma_px}, channels);
-    Buffer<Channels> own_sums = sums.slice(first, sums_each_scale);
-    launch(backend, "sum rows", row_sums.size(),
-           RowSummer{image.width, image.height, products, contrast, row_sums});
-    launch(backend, "sum images", own_sums.size(),
-           ImageSummer{image.height, products.size(), row_sums, own_sums});
-    first += sums_each_scale;
+    Buffer<Channels> own_rows = row_sums.slice(first, sums_each_scale * image.height);
+    launch(backend, "sum rows", own_rows.size(),
+           RowSummer{image.width, image.height, products, contrast, own_rows});
+    first += own_rows.size();
   }
+  launch(backend, "sum images", sums.size(), ImageSummer{image.height, products.size(), row_sums, sums});
 
   const std::vector<Channels> all = sums.read();
   std::span<const Channels> rest = all;
