@@ -1,5 +1,4 @@
-// The shapes of a layer of cloud, the sun's depth in it, and its shadow on the ground.
-#include "cuda/cast/gbuffer_view.cuh"
+// The shapes of a layer of cloud.
 #include "cuda/core/random.hpp"
 #include "cuda/weather/clouds.cuh"
 
@@ -8,9 +7,9 @@ namespace {
 
 /// Value noise in [−1, 1] that repeats after `count` waves across, and after `high` upwards.
 FIRN_KERNEL float repeating_noise(Vec3 periods, int count, int high, int seed) {
-  const Wrapped x(periods.x, count);
-  const Wrapped y(periods.y, count);
-  const Wrapped z(periods.z, high);
+  const Wrapped x = wrapped(periods.x, count);
+  const Wrapped y = wrapped(periods.y, count);
+  const Wrapped z = wrapped(periods.z, high);
   const auto pillar = [&](int column, int row) {
     return mix(random_unit(row * count + column, z.low, seed),
                random_unit(row * count + column, z.high, seed), smoothstep(0, 1, z.share));
@@ -24,11 +23,6 @@ FIRN_KERNEL float repeating_noise(Vec3 periods, int count, int high, int seed) {
 FIRN_KERNEL Vec2 place_of_pillar(int pillar) {
   const int row = pillar / Clouds::side;
   return Vec2{static_cast<float>(pillar % Clouds::side), static_cast<float>(row)} * (1.0F / Clouds::side);
-}
-
-FIRN_KERNEL Vec3 place_of_voxel(int voxel) {
-  const Vec2 at = place_of_pillar(voxel / Clouds::levels);
-  return {at.x, at.y, static_cast<float>(voxel % Clouds::levels) / (Clouds::levels - 1)};
 }
 
 /// How cloudy each pillar is. It has a standard deviation of about 1.
@@ -56,7 +50,7 @@ struct CloudShaper {
   View<CloudVoxel> voxels;
 
   FIRN_KERNEL void operator()(int voxel) const {
-    const Vec3 at = place_of_voxel(voxel);
+    const Vec3 at = place_of_voxel(Items{voxel});
     const float here = cloudiness[voxel / Clouds::levels];
     const float excess = here - threshold;
     // Folded noise has round tops between sharp creases, as billows do.
@@ -68,30 +62,6 @@ struct CloudShaper {
     const float inside = layer.is_fog ? 0.75F + 0.05F * here + 0.6F * billows - at.z
                                       : smaller(top - at.z + billows, at.z - 0.05F + 0.25F * billows);
     voxels[voxel] = {smaller(inside, 0.95F - at.z), 0};
-  }
-};
-
-/// Steps start short, and double.
-struct CloudLighter {
-  static constexpr bool has_wide_items = true;
-
-  CloudLayer layer;
-  Vec3 sun;
-  View<const CloudVoxel> shapes;
-  View<CloudVoxel> voxels;
-
-  FIRN_KERNEL void operator()(int voxel) const {
-    constexpr int steps = 12;
-    const Vec3 at = place_of_voxel(voxel);
-    const float path_m = smaller((1 - at.z) * layer.depth_m() / sun.z, layer.period_m() / 3);
-    const Vec3 path =
-        Vec3{sun.x / layer.period_m(), sun.y / layer.period_m(), sun.z / layer.depth_m()} * path_m;
-    float depth = 0;
-    for (int step = 0; step < steps; ++step) {
-      const float middle = (static_cast<float>(step) + 0.5F) / steps;
-      depth += 2 * middle * saturate(voxel_at(shapes, at + path * square(middle)).inside / Clouds::soft_edge);
-    }
-    voxels[voxel] = {shapes[voxel].inside, depth * path_m * layer.extinction_per_m / steps};
   }
 };
 
@@ -107,24 +77,6 @@ struct WispMaker {
                     (1.0F / side);
     wisps[item] = 1.3F * fabsf(repeating_noise(at, 6, 6, seed + 6)) +
                   0.7F * fabsf(repeating_noise(at, 15, 15, seed + 7)) - 0.65F;
-  }
-};
-
-struct CloudShadowCaster {
-  static constexpr bool has_wide_items = true;
-
-  CloudView cloud;
-  CloudView fog;
-  CameraModel camera;
-  GBufferView<float> gbuffer;
-
-  FIRN_KERNEL void operator()(int pixel) const {
-    float& visibility = gbuffer.at(Band::sun_visibility, pixel);
-    if (!(visibility > 0)) return;
-    Vec3 position_m =
-        camera.position_m + unit(camera.ray(camera.centre_of(pixel))) * gbuffer.at(Band::distance_m, pixel);
-    position_m.z = gbuffer.at(Band::height_m, pixel);
-    visibility *= cloud.sunshine_at(position_m) * fog.sunshine_at(position_m);
   }
 };
 
@@ -144,7 +96,8 @@ Clouds form_clouds(const Backend& backend, const CloudLayer& layer, Vec3 sun) {
   const float threshold = std::log((1 - cover) / cover) / 1.5F - 0.33F;
   launch(backend, "find cloudiness", pillars, CloudinessFinder{layer.seed, cloudiness});
   launch(backend, "shape clouds", shapes.size(), CloudShaper{layer, threshold, cloudiness, shapes});
-  launch(backend, "light clouds", shapes.size(), CloudLighter{layer, clouds.sun, shapes, clouds.voxels});
+  launch_lanes(backend, "light clouds", shapes.size(),
+               CloudLighter{layer, clouds.sun, shapes, clouds.voxels});
   launch(backend, "make wisps", clouds.wisps.size(), WispMaker{layer.seed, clouds.wisps});
   return clouds;
 }
@@ -152,9 +105,10 @@ Clouds form_clouds(const Backend& backend, const CloudLayer& layer, Vec3 sun) {
 void cast_cloud_shadows(const Backend& backend, const Cloudscape& weather, GBuffer& gbuffer) {
   if (weather.cloud.voxels.size() + weather.fog.voxels.size() == 0) return;
   const int pixels = gbuffer.camera.pixels();
-  launch(backend, "cast cloud shadows", pixels,
-         CloudShadowCaster{
-             CloudView(weather.cloud), CloudView(weather.fog), gbuffer.camera, {gbuffer.bands, pixels}});
+  launch_lanes(
+      backend, "cast cloud shadows", pixels,
+      CloudShadowCaster{
+          CloudView(weather.cloud), CloudView(weather.fog), gbuffer.camera, {gbuffer.bands, pixels}});
 }
 
 }  // namespace firn::FIRN_TARGET
