@@ -95,19 +95,28 @@ class SpareBlocks {
   std::size_t bytes_ = 0;
 };
 
-std::shared_ptr<void> allocate(const Backend& backend, std::size_t bytes, Density density) {
-  static SpareBlocks& spares = *new SpareBlocks;  // it outlives every static buffer
-  // Huge pages: with small ones, first touching a picture's buffer costs as much as casting it.
-  constexpr std::size_t huge_page_bytes = 2U << 20U;
-  constexpr std::size_t vector_bytes = 64;  // a twin may load this far past the end
-  const bool large = bytes >= huge_page_bytes;
-  const std::size_t alignment = large ? huge_page_bytes : vector_bytes;
-  std::size_t padded_bytes = ((bytes + vector_bytes) / alignment + 1) * alignment;
-  const bool reusable = large && density == Density::dense;
-  void* const spare = reusable ? spares.take(padded_bytes) : nullptr;
-  void* memory = spare != nullptr ? spare : std::aligned_alloc(alignment, padded_bytes);
+constexpr std::size_t vector_bytes = 64;  // a twin may load this far past the end
+constexpr std::size_t huge_page_bytes = 2U << 20U;
+
+/// Not by aligned_alloc. It frees the block's margins, other objects settle there, and the next block of the
+/// same size then no longer fits, so the heap of a long run grows without end.
+std::shared_ptr<void> small_block(std::size_t bytes) {
+  std::size_t room_bytes = bytes + 2 * vector_bytes;
+  const std::shared_ptr<void> block(std::malloc(room_bytes), std::free);
+  void* memory = block.get();
   if (memory == nullptr) throw std::bad_alloc();
-  if (large && spare == nullptr) madvise(memory, padded_bytes, MADV_HUGEPAGE);
+  return {block, std::align(vector_bytes, bytes + vector_bytes, memory, room_bytes)};
+}
+
+/// In huge pages: with small ones, first touching a picture's buffer costs as much as casting it.
+std::shared_ptr<void> large_block(const Backend& backend, std::size_t bytes, Density density) {
+  static SpareBlocks& spares = *new SpareBlocks;  // it outlives every static buffer
+  std::size_t padded_bytes = ((bytes + vector_bytes) / huge_page_bytes + 1) * huge_page_bytes;
+  const bool reusable = density == Density::dense;
+  void* const spare = reusable ? spares.take(padded_bytes) : nullptr;
+  void* memory = spare != nullptr ? spare : std::aligned_alloc(huge_page_bytes, padded_bytes);
+  if (memory == nullptr) throw std::bad_alloc();
+  if (spare == nullptr) madvise(memory, padded_bytes, MADV_HUGEPAGE);
   // Threads that first touch a page together would each clear it, so each page is given to one.
   if (reusable && spare == nullptr) {
     for_ranges(backend, static_cast<int>(padded_bytes / huge_page_bytes), [memory](int begin, int end) {
@@ -115,11 +124,17 @@ std::shared_ptr<void> allocate(const Backend& backend, std::size_t bytes, Densit
         static_cast<char*>(memory)[page * huge_page_bytes] = 0;
     });
   }
-#ifdef FIRN_CHECKED
-  std::memset(memory, 0xFF, bytes);  // NaN or −1, so that reading what was never written shows
-#endif
   if (!reusable) return {memory, std::free};
   return {memory, [padded_bytes](void* block) { spares.give(block, padded_bytes); }};
+}
+
+std::shared_ptr<void> allocate(const Backend& backend, std::size_t bytes, Density density) {
+  std::shared_ptr<void> memory =
+      bytes < huge_page_bytes ? small_block(bytes) : large_block(backend, bytes, density);
+#ifdef FIRN_CHECKED
+  std::memset(memory.get(), 0xFF, bytes);  // NaN or −1, so that reading what was never written shows
+#endif
+  return memory;
 }
 
 #endif
