@@ -62,7 +62,7 @@ std::vector<float> Blend::add_beneath(const Raster& layer, float feather_m) {
     const std::span heights_m =
         std::span(layer.values).subspan(layer.grid.index(left - first_column, row - first_row), right - left);
     std::ranges::copy(heights_m, &heights_m_.at(left, row));
-    std::ranges::transform(heights_m, &weight_[grid.index(left, row)],
+    std::ranges::transform(heights_m, &weight_[row * grid.columns + left],
                            [](float height_m) { return is_known(height_m) ? 1.0F : 0.0F; });
     return Row{static_cast<int>(
         std::ranges::count_if(heights_m, [](float height_m) { return is_known(height_m); }))};

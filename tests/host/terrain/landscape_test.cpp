@@ -47,6 +47,15 @@ TEST_F(TerrainFiles, TheFinestWinsInAnyOrderAndBlendsAtItsEdge) {
     EXPECT_LT(std::abs(across.at(column, 0) - across.at(column - 1, 0)), 8);
 }
 
+TEST_F(TerrainFiles, AGridsPlaceInANestLeavesItsHeightsAlone) {
+  write_dem("fine.tif", {.height_m = [](Vec2) { return 1040.0F; }, .cell = 10});
+  write_dem("coarse.tif", {.height_m = [](Vec2) { return 1000.0F; }, .cell = 100});
+  const Landscape land = open({"coarse.tif", "fine.tif"});
+  Grid grid{20, 20, {-100, -100}, 10};
+  grid.first = 100'000'000;
+  EXPECT_THAT(land.heights_m(grid).values, testing::Each(testing::FloatNear(1040, 1e-3F)));
+}
+
 TEST_F(TerrainFiles, TilesOfUnequalSpacingMeetWithoutASeam) {
   const LatLon north{50.03, 8};
   const LatLon south{49.97, 8};
