@@ -72,8 +72,7 @@ FIRN_KERNEL Real2 image_motion(const CameraModel& camera, Items pixels, Real3 di
 }
 
 FIRN_KERNEL void write_band(const GBufferFiller& job, Band band, Items pixels, Truth on_ground, Real values) {
-  store_lanes(pick(on_ground, values, Real(unknown)), job.out.bands,
-              static_cast<int>(band) * job.out.pixels + pixels.first);
+  store_lanes(pick(on_ground, values, Real(unknown)), job.out.bands, job.out.index(band, pixels.first));
 }
 
 FIRN_KERNEL void run_lanes(const GBufferFiller& job, Items pixels) {

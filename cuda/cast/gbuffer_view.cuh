@@ -10,9 +10,10 @@ struct GBufferView {
   View<Value> bands;
   int pixels;
 
-  [[nodiscard]] FIRN_KERNEL Value& at(Band band, int pixel) const {
-    return bands[static_cast<int>(band) * pixels + pixel];
+  [[nodiscard]] FIRN_KERNEL int index(Band band, int pixel) const {
+    return static_cast<int>(band) * pixels + pixel;
   }
+  [[nodiscard]] FIRN_KERNEL Value& at(Band band, int pixel) const { return bands[index(band, pixel)]; }
   [[nodiscard]] FIRN_KERNEL Vec3 normal(int pixel) const {
     return {at(Band::normal_x, pixel), at(Band::normal_y, pixel), at(Band::normal_z, pixel)};
   }

@@ -140,7 +140,7 @@ FIRN_LARGE Facet shade(const ShadingModel& model, const SeenGround& seen) {
 }
 
 FIRN_KERNEL Real band_at(const ShadingModel& model, Band band, Items pixels) {
-  return load_lanes<Real>(model.gbuffer.bands, static_cast<int>(band) * model.gbuffer.pixels + pixels.first);
+  return load_lanes<Real>(model.gbuffer.bands, model.gbuffer.index(band, pixels.first));
 }
 
 FIRN_KERNEL SeenGround seen_at(const ShadingModel& model, Items pixels) {

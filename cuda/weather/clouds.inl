@@ -123,8 +123,9 @@ FIRN_KERNEL void run_lanes(const CloudLighter& job, Items voxels) {
 }
 
 FIRN_KERNEL void run_lanes(const CloudShadowCaster& job, Items pixels) {
-  const auto first_of = [&](Band band) { return static_cast<int>(band) * job.gbuffer.pixels + pixels.first; };
-  const auto band_of = [&](Band band) { return load_lanes<Real>(job.gbuffer.bands, first_of(band)); };
+  const auto band_of = [&](Band band) {
+    return load_lanes<Real>(job.gbuffer.bands, job.gbuffer.index(band, pixels.first));
+  };
   const Real visibility = band_of(Band::sun_visibility);
   const Truth is_lit = visibility > 0;
   if (!any(is_lit)) return;
@@ -133,5 +134,5 @@ FIRN_KERNEL void run_lanes(const CloudShadowCaster& job, Items pixels) {
   position_m.z = band_of(Band::height_m);
   const Real sunshine = sunshine_under(job.cloud, position_m) * sunshine_under(job.fog, position_m);
   store_lanes(pick(is_lit, visibility * sunshine, visibility), job.gbuffer.bands,
-              first_of(Band::sun_visibility));
+              job.gbuffer.index(Band::sun_visibility, pixels.first));
 }
