@@ -13,7 +13,10 @@ Patch doubled(const Patch& patch) {
 
 }  // namespace
 
-Raster unknown_raster(const Grid& grid) { return {grid, std::vector<float>(grid.size(), unknown)}; }
+Raster unknown_raster(Grid grid) {
+  grid.first = 0;  // a raster holds only its own values, even if its grid is one of a nest
+  return {grid, std::vector<float>(grid.size(), unknown)};
+}
 
 void resample_into(Raster& raster, const Patch& patch, const Placement& placement, Interpolation method,
                    int threads) {

@@ -62,7 +62,7 @@ std::vector<float> Blend::add_beneath(const Raster& layer, float feather_m) {
     const std::span heights_m =
         std::span(layer.values).subspan(layer.grid.index(left - first_column, row - first_row), right - left);
     std::ranges::copy(heights_m, &heights_m_.at(left, row));
-    std::ranges::transform(heights_m, &weight_[row * grid.columns + left],
+    std::ranges::transform(heights_m, &weight_[grid.index(left, row)],
                            [](float height_m) { return is_known(height_m) ? 1.0F : 0.0F; });
     return Row{static_cast<int>(
         std::ranges::count_if(heights_m, [](float height_m) { return is_known(height_m); }))};
@@ -75,7 +75,7 @@ std::vector<float> Blend::add_beneath(const Raster& layer, float feather_m) {
     for (int column = left; column < right; ++column) {
       const int source = layer.grid.index(column - first_column, row - first_row);
       const float layer_m = layer.values[source];
-      float& weight = weight_[row * grid.columns + column];
+      float& weight = weight_[grid.index(column, row)];
       if (weight == 1 || !is_known(layer_m)) continue;
       const float inset_m = has_edge ? inset[source] * grid.cell_m : infinity;
       const float share = inset_m >= feather_m ? 1 : smoothstep(0, feather_m, inset_m);

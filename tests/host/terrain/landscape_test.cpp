@@ -53,7 +53,9 @@ TEST_F(TerrainFiles, AGridsPlaceInANestLeavesItsHeightsAlone) {
   const Landscape land = open({"coarse.tif", "fine.tif"});
   Grid grid{20, 20, {-100, -100}, 10};
   grid.first = 100'000'000;
-  EXPECT_THAT(land.heights_m(grid).values, testing::Each(testing::FloatNear(1040, 1e-3F)));
+  const Raster heights_m = land.heights_m(grid);
+  EXPECT_THAT(heights_m.values, testing::Each(testing::FloatNear(1040, 1e-3F)));
+  EXPECT_EQ(heights_m.grid.index(0, 0), 0);
 }
 
 TEST_F(TerrainFiles, TilesOfUnequalSpacingMeetWithoutASeam) {
