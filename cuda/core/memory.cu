@@ -65,7 +65,7 @@ struct Event {
 class SpareBlocks {
  public:
   /// Null if none fits. It then frees as much as is wanted, so that spares never add to the peak.
-  void* take(std::size_t& bytes) {
+  std::shared_ptr<void> take(std::size_t& bytes) {
     const std::scoped_lock lock(mutex_);
     if (const auto fit = blocks_.lower_bound(bytes);
         fit != blocks_.end() && fit->first <= bytes + bytes / 4) {
@@ -73,25 +73,27 @@ class SpareBlocks {
       return remove(fit);
     }
     for (const std::size_t before = bytes_; !blocks_.empty() && before - bytes_ < bytes;)
-      std::free(remove(blocks_.begin()));
+      remove(blocks_.begin());
     return nullptr;
   }
 
-  void give(void* block, std::size_t bytes) {
+  void give(std::shared_ptr<void> block, std::size_t bytes) {
     constexpr std::size_t most_bytes = 300U << 20U;
     const std::scoped_lock lock(mutex_);
-    blocks_.emplace(bytes, block);
-    for (bytes_ += bytes; bytes_ > most_bytes;) std::free(remove(blocks_.begin()));
+    blocks_.emplace(bytes, std::move(block));
+    for (bytes_ += bytes; bytes_ > most_bytes;) remove(blocks_.begin());
   }
 
  private:
-  void* remove(std::multimap<std::size_t, void*>::iterator block) {
+  using Blocks = std::multimap<std::size_t, std::shared_ptr<void> >;
+
+  std::shared_ptr<void> remove(Blocks::iterator block) {
     bytes_ -= block->first;
-    return blocks_.extract(block).mapped();
+    return std::move(blocks_.extract(block).mapped());
   }
 
   std::mutex mutex_;
-  std::multimap<std::size_t, void*> blocks_;
+  Blocks blocks_;
   std::size_t bytes_ = 0;
 };
 
@@ -100,37 +102,35 @@ constexpr std::size_t huge_page_bytes = 2U << 20U;
 
 /// Not by aligned_alloc. It frees the block's margins, other objects settle there, and the next block of the
 /// same size then no longer fits, so the heap of a long run grows without end.
-std::shared_ptr<void> small_block(std::size_t bytes) {
-  std::size_t room_bytes = bytes + 2 * vector_bytes;
+std::shared_ptr<void> aligned_block(std::size_t bytes, std::size_t alignment_bytes) {
+  std::size_t room_bytes = bytes + alignment_bytes;
   const std::shared_ptr<void> block(std::malloc(room_bytes), std::free);
   void* memory = block.get();
   if (memory == nullptr) throw std::bad_alloc();
-  return {block, std::align(vector_bytes, bytes + vector_bytes, memory, room_bytes)};
+  return {block, std::align(alignment_bytes, bytes, memory, room_bytes)};
 }
 
 /// In huge pages: with small ones, first touching a picture's buffer costs as much as casting it.
 std::shared_ptr<void> large_block(const Backend& backend, std::size_t bytes, Density density) {
   static SpareBlocks& spares = *new SpareBlocks;  // it outlives every static buffer
   std::size_t padded_bytes = ((bytes + vector_bytes) / huge_page_bytes + 1) * huge_page_bytes;
-  const bool reusable = density == Density::dense;
-  void* const spare = reusable ? spares.take(padded_bytes) : nullptr;
-  void* memory = spare != nullptr ? spare : std::aligned_alloc(huge_page_bytes, padded_bytes);
-  if (memory == nullptr) throw std::bad_alloc();
-  if (spare == nullptr) madvise(memory, padded_bytes, MADV_HUGEPAGE);
-  // Threads that first touch a page together would each clear it, so each page is given to one.
-  if (reusable && spare == nullptr) {
-    for_ranges(backend, static_cast<int>(padded_bytes / huge_page_bytes), [memory](int begin, int end) {
-      for (std::ptrdiff_t page = begin; page < end; ++page)
-        static_cast<char*>(memory)[page * huge_page_bytes] = 0;
+  std::shared_ptr<void> block = density == Density::dense ? spares.take(padded_bytes) : nullptr;
+  if (!block) {
+    block = aligned_block(padded_bytes, huge_page_bytes);
+    madvise(block.get(), padded_bytes, MADV_HUGEPAGE);
+    if (density == Density::sparse) return block;
+    // Threads that first touch a page together would each clear it, so each page is given to one.
+    for_ranges(backend, static_cast<int>(padded_bytes / huge_page_bytes), [&block](int begin, int end) {
+      for (std::size_t page = begin; page < static_cast<std::size_t>(end); ++page)
+        static_cast<char*>(block.get())[page * huge_page_bytes] = 0;
     });
   }
-  if (!reusable) return {memory, std::free};
-  return {memory, [padded_bytes](void* block) { spares.give(block, padded_bytes); }};
+  return {block.get(), [block, padded_bytes](void*) mutable { spares.give(std::move(block), padded_bytes); }};
 }
 
 std::shared_ptr<void> allocate(const Backend& backend, std::size_t bytes, Density density) {
-  std::shared_ptr<void> memory =
-      bytes < huge_page_bytes ? small_block(bytes) : large_block(backend, bytes, density);
+  std::shared_ptr<void> memory = bytes < huge_page_bytes ? aligned_block(bytes + vector_bytes, vector_bytes)
+                                                         : large_block(backend, bytes, density);
 #ifdef FIRN_CHECKED
   std::memset(memory.get(), 0xFF, bytes);  // NaN or −1, so that reading what was never written shows
 #endif
