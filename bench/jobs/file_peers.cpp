@@ -1,9 +1,8 @@
-// The grid is laid on the central meridian of a UTM zone at 47° N, where its north is true.
 #include <fmt/format.h>
 
 #include <fstream>
 
-#include "bench/peers/scratch_folder.hpp"
+#include "bench/jobs/job_list.hpp"
 #include "bench/reference/maps.hpp"
 #include "bench/tool/jobs.hpp"
 #include "host/geo/map_file.hpp"
@@ -12,38 +11,18 @@
 namespace firn::bench {
 namespace {
 
-constexpr const char* peer_crs = "EPSG:32610";
-constexpr double middle_east_m = 500'000;
-constexpr double middle_north_m = 5'205'164;
-
 /// One DEM, and the commands that map it.
 struct FileRace {
   ScratchFolder folder;
   Backend backend;
   Raster heights_m{};
 
-  /// Its middle cell is at the middle place. The peers differ on unknown ground, so that is filled.
+  /// The peers differ on unknown ground, so that is filled.
   void write_dem(const Raster& given_m) {
     heights_m = given_m;
-    const Grid& grid = heights_m.grid;
-    std::vector<float> rows_m;
-    for (int row = grid.rows - 1; row >= 0; --row) {
-      for (int column = 0; column < grid.columns; ++column) {
-        float& height_m = heights_m.values[row * grid.columns + column];
-        if (!is_known(height_m)) height_m = rows_m.empty() ? 0 : rows_m.back();
-        rows_m.push_back(height_m);
-      }
-    }
-    const Dataset dem = memory_dataset(grid.columns, grid.rows, 0, GDT_Float32);
-    add_float_band(*dem, "", rows_m);
-    const OGRSpatialReference crs = parse_crs(peer_crs);
-    dem->SetSpatialRef(&crs);
-    const double cell_m = grid.cell_m;
-    dem->SetGeoTransform(std::array{middle_east_m - (std::floor(grid.columns / 2.0) + 0.5) * cell_m, cell_m,
-                                    0.0, middle_north_m + (std::floor(grid.rows / 2.0) + 0.5) * cell_m, 0.0,
-                                    -cell_m}
-                             .data());
-    save_dataset(*dem, folder.path() + "/dem.tif", "GTiff", {}, {});
+    for (float before_m = 0; float& height_m : heights_m.values)
+      before_m = height_m = is_known(height_m) ? height_m : before_m;
+    write_utm_dem(heights_m, folder.path() + "/dem.tif");
   }
 
   /// From above the middle cell, by marching to every other.
@@ -77,10 +56,8 @@ struct FileRace {
 Case race(const std::shared_ptr<FileRace>& race, const std::string& name, const std::string& own_flags,
           Peer rival, const std::string& rival_command, Tolerance tolerance) {
   const auto peer = std::make_shared<Peer>(std::move(rival));
-  const std::string own =
-      fmt::format("{} terrain --dem dem.tif --out own.tif --backend cpu --threads {} {}",
-                  shell_word(std::filesystem::read_symlink("/proc/self/exe").replace_filename("firn")),
-                  race->backend.threads, own_flags);
+  const std::string own = fmt::format("{} terrain --dem dem.tif --out own.tif --backend cpu --threads {} {}",
+                                      shell_word(program_beside("firn")), race->backend.threads, own_flags);
   // GRASS gives no horizon below level.
   return {name,
           [=] { race->folder.run("rm -f own.tif; " + own); },
@@ -100,7 +77,7 @@ std::string in_grass(const FileRace& race, const std::string& name, const std::s
   std::ofstream(race.folder.path() + "/" + name)
       << "r.in.gdal input=dem.tif output=height\ng.region raster=height\n"
       << job << "\nr.out.gdal -cf input=result output=peer.tif type=Float32\n";
-  return fmt::format("grass --tmp-location {} --exec sh -e {}", peer_crs, name);
+  return fmt::format("grass --tmp-location {} --exec sh -e {}", utm_dem_crs, name);
 }
 
 }  // namespace
@@ -111,13 +88,40 @@ std::vector<Case> file_peer_cases(const Backend& backend, const Raster& heights_
   files->backend = backend;
   files->write_dem(heights_m);
   std::vector<Case> cases;
+  // The peers write the same kind of file that firn does, where they can.
+  const std::string packed = fmt::format(
+      "-co TILED=YES -co COMPRESS=DEFLATE -co ZLEVEL=1 -co NUM_THREADS={0} --config GDAL_NUM_THREADS {0}",
+      backend.threads);
+  if (files->folder.has("gdaldem")) {
+    for (const std::string layer : {"slope", "aspect", "hillshade"}) {
+      const bool is_shade = layer == "hillshade";
+      Case& own = cases.emplace_back(
+          race(files, "file-" + layer, "--layers " + layer, {"gdaldem", backend.threads},
+               fmt::format("gdaldem {} -compute_edges {} dem.tif peer.tif", layer, packed),
+               {.absolute = is_shade ? 0.005 : 0.5, .share = 0.98, .unit = is_shade ? "" : "deg"}));
+      if (!is_shade) continue;
+      own.run_reference = [levels = own.run_reference] {
+        Values shades = levels();
+        for (float& shade : shades) shade = (shade - 1) / 254;
+        return shades;
+      };
+    }
+  }
+  if (files->folder.has("whitebox_tools")) {
+    cases.push_back(race(files, "file-skyline", "--layers horizon --bearings 1",
+                         {"HorizonAngle", backend.threads},
+                         fmt::format("whitebox_tools -r=HorizonAngle --wd=\"$PWD\" -i=dem.tif -o=peer.tif "
+                                     "--azimuth=0 --max_dist=100000 --max_procs={}",
+                                     backend.threads),
+                         {.absolute = 0.5, .share = 0.95, .unit = "deg"}));
+  }
   if (files->folder.has("gdal_viewshed")) {
     cases.push_back(race(files, "file-viewshed",
-                         fmt::format("--layers viewshed --crs {} --at {},{} --eye-height {}", peer_crs,
-                                     middle_east_m, middle_north_m, eye_m),
-                         {"gdal_viewshed"},
-                         fmt::format("gdal_viewshed -ox {} -oy {} -oz {} -cc 0.87 -vv 1 dem.tif peer.tif",
-                                     middle_east_m, middle_north_m, eye_m),
+                         fmt::format("--layers viewshed --crs {} --at {},{} --eye-height {}", utm_dem_crs,
+                                     utm_dem_middle_m[0], utm_dem_middle_m[1], eye_m),
+                         {"gdal_viewshed", backend.threads},
+                         fmt::format("gdal_viewshed -ox {} -oy {} -oz {} -cc 0.87 -vv 1 {} dem.tif peer.tif",
+                                     utm_dem_middle_m[0], utm_dem_middle_m[1], eye_m, packed),
                          {.share = 0.98}));
     // GDAL interpolates each horizon from two nearer cells, and on coarse ones hides much that is in view.
     cases.back().judge_by_truth = [files](const Values& visible) {

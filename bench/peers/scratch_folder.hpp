@@ -8,7 +8,7 @@ namespace firn::bench {
 class ScratchFolder {
  public:
   /// Stands before the one command of a script that counts as the peer's work.
-  static constexpr const char* timer = "/usr/bin/time -o cost -f '%e %M' ";
+  static constexpr const char* timer = "/usr/bin/time -q -o cost -f '%e %M' ";
 
   ScratchFolder();
   ~ScratchFolder();
@@ -23,9 +23,9 @@ class ScratchFolder {
   /// The same, and gives the peer the seconds and the memory of the timed command.
   void run(const std::string& script, Peer& peer) const;
 
- private:
   [[nodiscard]] bool succeeds(const std::string& script) const;
 
+ private:
   std::string path_;
 };
 

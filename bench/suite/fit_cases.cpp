@@ -249,7 +249,7 @@ void add_fit_cases(const Backend& backend, const Workload& workload, std::vector
   const auto sweep = [f] {
     f->crests = sweep_silhouettes(f->backend, {{&f->rings, horizontal(f->sweep.eye_m), f->sweep}});
   };
-  const auto match = [f] { f->matches = match_patterns(f->backend, f->crests, 1, f->patterns); };
+  const auto match = [f] { f->matches = match_patterns(f->backend, f->crests, 1, f->patterns, 0); };
   const auto select = [f] { f->best = best_matches(f->backend, f->matches, shortlist); };
   cases.push_back({"silhouettes",
                    sweep,

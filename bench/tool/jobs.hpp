@@ -5,10 +5,10 @@
 
 namespace firn::bench {
 
-/// Times whole commands on the made peak.
+/// Times whole jobs through each front end, on a small input and on one ten times as large.
 void run_jobs(const Options& options, const std::vector<Backend>& backends, const RowSink& add);
 
-/// `firn terrain` beside gdal_viewshed and GRASS, each as a process that reads one GeoTIFF and writes
+/// `firn terrain` beside GDAL, WhiteboxTools and GRASS, each as a process that reads one GeoTIFF and writes
 /// another. There are none for peers that are not installed.
 std::vector<Case> file_peer_cases(const Backend& backend, const Raster& heights_m);
 

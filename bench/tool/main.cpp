@@ -40,7 +40,9 @@ int run_bench(const std::vector<std::string>& words) {
   const std::filesystem::path file = options.grid + options.dem;
   Record setting = describe_machine();
   setting.insert(setting.end(),
-                 {{"terrain", file.empty() ? "the made peak" : "the file " + file.filename().string()},
+                 {{"terrain", !options.data.empty() ? "real data, by seed " + std::to_string(options.seed)
+                              : file.empty()        ? "the made peak"
+                                                    : "the file " + file.filename().string()},
                   {"columns", 1.0 * grid.columns},
                   {"rows_of_cells", 1.0 * grid.rows},
                   {"cell_m", double{grid.cell_m}},

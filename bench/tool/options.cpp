@@ -16,9 +16,11 @@ const char* const usage =
 Usage: firn-bench [options]
   --check          compare only: a smaller problem, run once, and the whole pipeline end to end
   --races          run each kernel of that smaller problem many times (--repeat, 10), and compare its bits
-  --peers          compare with Embree, GRASS and GDAL instead of the reference
+  --peers          compare with Embree, GDAL, WhiteboxTools and GRASS instead of the reference
   --scaling        compare with a tenth of the problem, and with one thread, instead
-  --jobs           time whole commands on the made peak instead, with their share outside kernels
+  --jobs           time whole jobs instead, as commands and from C++ and Python, and at a tenth of the size
+  --data DIR       with --jobs, take their inputs from this folder of real data, and not from the made peak
+  --seed N         chooses among those inputs (1)
   --no-reference   only time the kernels
   --kernel NAMES   only these, with commas between: kernels, or main, fit, atmosphere, shading or erosion;
                    or with --jobs, the jobs
@@ -80,15 +82,15 @@ void read_size(const std::string& text, Options& options) {
 }
 
 void read_value(const std::string& name, const std::string& text, Options& options) {
-  const std::map<std::string, int*> counts{{"--cells", &options.cells},
-                                           {"--threads", &options.threads},
-                                           {"--repeat", &options.repeat},
-                                           {"--reference-repeat", &options.reference_repeat},
-                                           {"--warmup", &options.warmup}};
+  const std::map<std::string, int*> counts{
+      {"--cells", &options.cells},   {"--threads", &options.threads},
+      {"--repeat", &options.repeat}, {"--reference-repeat", &options.reference_repeat},
+      {"--warmup", &options.warmup}, {"--seed", &options.seed}};
   const std::map<std::string, std::string*> texts{{"--backend", &options.backend},
                                                   {"--grid", &options.grid},
                                                   {"--dem", &options.dem},
-                                                  {"--markdown", &options.markdown}};
+                                                  {"--markdown", &options.markdown},
+                                                  {"--data", &options.data}};
   if (!counts.contains(name) && !texts.contains(name) && name != "--kernel" && name != "--size" &&
       name != "--cell")
     throw InputError("there is no option " + name + "; see --help");
@@ -114,6 +116,8 @@ void require_consistent(const Options& options) {
     throw InputError("--grid and --dem are both terrain; give one");
   if ((options.scaling || options.jobs) && !(options.grid + options.dem).empty())
     throw InputError("--scaling and --jobs make their own terrain; leave out --grid and --dem");
+  if (!options.jobs && !options.data.empty())
+    throw InputError("--data is for --jobs; give that too, or --dem");
   if (options.csv && options.csv == options.json)
     throw InputError("--csv and --json go to one place; give each a file");
   if (!options.markdown.empty() && (options.markdown == options.csv || options.markdown == options.json))

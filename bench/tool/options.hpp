@@ -31,6 +31,8 @@ struct Options {
   std::optional<std::string> csv;  ///< a file, or empty for the standard output
   std::optional<std::string> json;
   std::string markdown;
+  std::string data;
+  int seed = 1;
 };
 
 Options read_options(const std::vector<std::string>& words);

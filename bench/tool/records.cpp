@@ -64,6 +64,10 @@ std::string in_columns(const Record& row, const Text& text) {
                                           {"threads_gain", 13},
                                           {"unit", 12},
                                           {"job", -16},
+                                          {"input", -32},
+                                          {"small_ms", 10},
+                                          {"cpp_ms", 10},
+                                          {"python_ms", 10},
                                           {"outside_kernels_percent", 25}};
   std::ostringstream line;
   for (const Field& field : row) {

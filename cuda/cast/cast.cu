@@ -20,20 +20,6 @@ Grain grain_for(const Backend& backend, const CameraModel& camera) {
   return {128, clamped(camera.height / 256, 1, 4), clamped(camera.pixels() / enough_threads, 1, 16)};
 }
 
-struct PointCaster {
-  StripCaster caster;
-  View<const Vec2> at_px;
-
-  FIRN_KERNEL void operator()(int item) const {
-    caster.distance_m[item] = unknown;
-    if (!caster.camera.holds(at_px[item])) return;
-    const Ray ray = caster.aim(at_px[item]);
-    float range_m = caster.starts_m[2 * (caster.rises.holding(ray.rise) * caster.turns.count + ray.wedge)];
-    int ring = 0;
-    caster.distance_m[item] = caster.follow(ray, range_m, ring);
-  }
-};
-
 /// Collects the four launches of each shot, and keeps their tables until they have run.
 class Casts {
  public:

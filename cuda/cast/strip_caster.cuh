@@ -168,4 +168,20 @@ struct StripCaster {
 };
 FIRN_TWIN(StripCaster);
 
+/// Items are any points of the image.
+struct PointCaster {
+  StripCaster caster;
+  View<const Vec2> at_px;
+
+  FIRN_KERNEL void operator()(int item) const {
+    caster.distance_m[item] = unknown;
+    if (!caster.camera.holds(at_px[item])) return;
+    const Ray ray = caster.aim(at_px[item]);
+    float range_m = caster.starts_m[2 * (caster.rises.holding(ray.rise) * caster.turns.count + ray.wedge)];
+    int ring = 0;
+    caster.distance_m[item] = caster.follow(ray, range_m, ring);
+  }
+};
+FIRN_TWIN(PointCaster);
+
 }  // namespace firn::FIRN_TARGET

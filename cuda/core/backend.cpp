@@ -146,7 +146,7 @@ void for_ranges(const Backend& backend, int count, const std::function<void(int,
   }
   constexpr int ranges_per_thread = 32;  // enough to balance a picture that is half sky
   const int even = std::max(1, count / (backend.threads * ranges_per_thread));
-  const int size = even > 16 ? even / 16 * 16 : even;  // whole vectors for a twin
+  const int size = even >= 8 ? std::max(16, even / 16 * 16) : even;  // whole vectors for a twin
 #pragma omp parallel for schedule(dynamic) num_threads(backend.threads)
   for (int begin = 0; begin < count; begin += size) work(begin, std::min(count, begin + size));
 }

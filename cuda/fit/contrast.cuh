@@ -16,96 +16,120 @@ struct alignas(16) Channels {
   float of[count] = {};
 };
 
-FIRN_KERNEL void add_scaled(float& sum, float value, float scale) { sum += value * scale; }
 FIRN_KERNEL void add_scaled(Channels& sum, const Channels& values, float scale) {
   FIRN_LANES
   for (int channel = 0; channel < Channels::count; ++channel) sum.of[channel] += values.of[channel] * scale;
 }
 
-/// A Gaussian out to 2.5 σ. An image's edge pixels go on outside it.
-struct Blur {
-  static constexpr int most_reach = 10;
+constexpr int blur_reach_px(float sigma_px) { return static_cast<int>(2.5F * sigma_px + 0.99F); }
 
+/// A Gaussian out to 2.5 σ. An image's edge pixels go on outside it.
+template <int Reach>
+struct Blur {
   int width;
   int height;
-  int reach;
-  float weights[2 * most_reach + 1] = {};
+  float weights[Reach + 1] = {};
 
-  Blur(const CameraModel& image, float sigma_px)
-      : width(image.width), height(image.height), reach(static_cast<int>(std::ceil(2.5F * sigma_px))) {
-    if (reach > most_reach) throw std::invalid_argument("a blur is too wide for its table");
-    float total = 0;
-    for (int step = -reach; step <= reach; ++step)
-      total += weights[step + reach] = std::exp(-square(static_cast<float>(step) / sigma_px) / 2);
+  Blur(const CameraModel& image, float sigma_px) : width(image.width), height(image.height) {
+    float total = -1;
+    for (int step = 0; step <= Reach; ++step)
+      total += 2 * (weights[step] = std::exp(-square(static_cast<float>(step) / sigma_px) / 2));
     for (float& weight : weights) weight /= total;
   }
 
-  template <class T>
-  [[nodiscard]] FIRN_KERNEL T along(View<const T> images, int pixel, int place, int length,
-                                    int stride) const {
-    T sum{};
-    add_scaled(sum, images[pixel], weights[reach]);
-    const bool inside = place >= reach && place + reach < length;
-    for (int step = 1; step <= reach; ++step) {
-      T pair = images[pixel - (inside ? step : smaller(step, place)) * stride];
-      add_scaled(pair, images[pixel + (inside ? step : smaller(step, length - 1 - place)) * stride], 1);
-      add_scaled(sum, pair, weights[reach + step]);
-    }
-    return sum;
+  /// Of `value_at(step)`. Its loop is unrolled, so that one round it can be vectorised.
+  template <class ValueAt>
+  [[nodiscard]] FIRN_KERNEL float sum(const ValueAt& value_at) const {
+    float total = value_at(0) * weights[0];
+#ifdef __CUDACC__
+#pragma unroll
+#else
+#pragma GCC unroll 16
+#endif
+    for (int step = 1; step <= Reach; ++step) total += (value_at(-step) + value_at(step)) * weights[step];
+    return total;
   }
+  template <class PixelAt>
+  FIRN_KERNEL void average(View<const float> images, const PixelAt& pixel_at, float& mean) const {
+    mean = sum([&](int step) { return images[pixel_at(step)]; });
+  }
+  template <class PixelAt>
+  FIRN_KERNEL void average(View<const Channels> images, const PixelAt& pixel_at, Channels& mean) const {
+    FIRN_LANES
+    for (int channel = 0; channel < Channels::count; ++channel)
+      mean.of[channel] = sum([&](int step) { return images[pixel_at(step)].of[channel]; });
+  }
+
   template <class T>
-  [[nodiscard]] FIRN_KERNEL T across(View<const T> images, int pixel) const {
-    return along(images, pixel, pixel % width, width, 1);
+  FIRN_KERNEL void along(View<const T> images, int pixel, int place, int length, int stride, T& mean) const {
+    if (place >= Reach && place + Reach < length) {
+      average(images, [&](int step) { return pixel + step * stride; }, mean);
+    } else {
+      average(
+          images, [&](int step) { return pixel + clamped(step, -place, length - 1 - place) * stride; }, mean);
+    }
   }
   template <class T>
   [[nodiscard]] FIRN_KERNEL T down(View<const T> images, int pixel) const {
-    return along(images, pixel, pixel / width % height, height, width);
+    T mean;
+    along(images, pixel, pixel / width % height, height, width, mean);
+    return mean;
   }
 };
 
-template <class T>
+template <int Reach, class T>
 struct RowBlurrer {
   static constexpr bool has_wide_items = true;
 
-  Blur blur;
+  Blur<Reach> blur;
   View<const T> images;
   View<T> blurred;
 
-  FIRN_KERNEL void operator()(int pixel) const { blurred[pixel] = blur.across(images, pixel); }
+  FIRN_KERNEL void operator()(int pixel) const {
+    blur.along(images, pixel, pixel % blur.width, blur.width, 1, blurred[pixel]);
+  }
 };
 
-template <class T>
-Buffer<T> blur_rows(const Backend& backend, const Blur& blur, const Buffer<T>& images) {
+template <int Reach, class T>
+Buffer<T> blur_rows(const Backend& backend, const Blur<Reach>& blur, const Buffer<T>& images) {
   Buffer<T> blurred(backend, images.size());
-  launch(backend, "blur rows", images.size(), RowBlurrer<T>{blur, images, blurred});
+  launch(backend, "blur rows", images.size(), RowBlurrer<Reach, T>{blur, images, blurred});
   return blurred;
 }
 
 /// Takes away the mean of the compared pixels nearby. It leaves their share in `weight`.
+template <int Reach>
 struct ContrastFinder {
   static constexpr bool has_wide_items = true;
 
-  Blur blur;
+  Blur<Reach> blur;
   View<const Channels> channels;
   View<const Channels> row_blurred;
   View<Channels> contrast;
   View<float> photo_squared;
 
   FIRN_KERNEL void operator()(int pixel) const {
-    Channels here = channels[pixel];
-    if (here.of[Channels::weight] > 0) {
-      const Channels nearby = blur.down(row_blurred, pixel);
-      add_scaled(here, nearby, -1 / nearby.of[Channels::weight]);
-      here.of[Channels::weight] = nearby.of[Channels::weight];
+    const Channels& here = channels[pixel];
+    Channels& found = contrast[pixel];
+    if (here.of[Channels::weight] == 0) {
+      found = {};
+      photo_squared[pixel] = 0;
+      return;
     }
-    contrast[pixel] = here;
-    photo_squared[pixel] = square(here.of[Channels::photo]);
+    const Channels nearby = blur.down(row_blurred, pixel);
+    const float scale = -1 / nearby.of[Channels::weight];
+    FIRN_LANES
+    for (int channel = 0; channel < Channels::count; ++channel)
+      found.of[channel] = here.of[channel] + nearby.of[channel] * scale;
+    found.of[Channels::weight] = nearby.of[Channels::weight];
+    photo_squared[pixel] = square(found.of[Channels::photo]);
   }
 };
 
 /// Divides the photo's contrast by that of its neighbourhood, or a few strong edges would decide.
+template <int Reach>
 struct ContrastEvener {
-  Blur blur;
+  Blur<Reach> blur;
   View<const float> row_blurred_squares;
   View<Channels> contrast;
 
@@ -119,15 +143,17 @@ struct ContrastEvener {
   }
 };
 
-inline Buffer<Channels> local_contrast(const Backend& backend, const Blur& blur,
-                                       const Buffer<Channels>& channels) {
+template <int Reach>
+Buffer<Channels> local_contrast(const Backend& backend, const Blur<Reach>& blur,
+                                const Buffer<Channels>& channels) {
   Buffer<Channels> contrast(backend, channels.size());
   Buffer<float> photo_squared(backend, channels.size());
   const Buffer<Channels> row_blurred = blur_rows(backend, blur, channels);
   launch(backend, "find contrast", channels.size(),
-         ContrastFinder{blur, channels, row_blurred, contrast, photo_squared});
+         ContrastFinder<Reach>{blur, channels, row_blurred, contrast, photo_squared});
   const Buffer<float> row_blurred_squares = blur_rows(backend, blur, photo_squared);
-  launch(backend, "even contrast", channels.size(), ContrastEvener{blur, row_blurred_squares, contrast});
+  launch(backend, "even contrast", channels.size(),
+         ContrastEvener<Reach>{blur, row_blurred_squares, contrast});
   return contrast;
 }
 

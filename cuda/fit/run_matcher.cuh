@@ -3,6 +3,7 @@
 
 #include "cuda/core/batch.cuh"
 #include "cuda/core/lane_kernel.cuh"
+#include "cuda/core/ranking.hpp"
 #include "cuda/fit/shape_search.hpp"
 
 namespace firn::FIRN_TARGET {
@@ -22,21 +23,33 @@ struct BendScorer {
 
 #include "cuda/fit/bend_scorer.inl"
 
+struct HeadingRun {
+  int panorama;
+  int pattern;
+  int first_step;
+};
+
 /// A launch whose items are runs of headings within panoramas.
 struct RunMatches {
   View<const PlacedPattern> placed;
-  int runs;  ///< for each panorama
+  View<const Ranked> chosen;  ///< each item's run; empty if they are all taken in turn
+  int runs;                   ///< for each panorama
   View<Match> best;
   View<float> scores;
+
+  [[nodiscard]] FIRN_KERNEL HeadingRun run_of(int item) const {
+    const int run = chosen.size() > 0 ? chosen[item].index : item % runs;
+    const int pattern = part_holding(placed, run);
+    return {item / runs, pattern, (run - placed[pattern].first_item) * headings_per_run};
+  }
 
   /// `score_run(pattern, panorama, first step, scores)` fills in the run's scores.
   template <class ScoreRun>
   FIRN_KERNEL void keep_best(int item, const ScoreRun& score_run) const {
-    const int index = part_holding(placed, item % runs);
+    const auto [panorama, index, first_step] = run_of(item);
     const PlacedPattern own = placed[index];
-    const int first_step = (item % runs - own.first_item) * headings_per_run;
     alignas(16) float score[headings_per_run] = {};
-    score_run(own, item / runs, first_step, score);
+    score_run(own, panorama, first_step, score);
     Match match{index, first_step, -infinity};
     FIRN_UNROLL
     for (int lane = 0; lane < headings_per_run; ++lane) {

@@ -27,7 +27,9 @@ struct CueFinder {
 
 /// Clears the pixels that are not well inside usable ground.
 struct RimClearer {
-  Blur blur;
+  static constexpr float sigma_px = 1;
+
+  Blur<blur_reach_px(sigma_px)> blur;
   View<const float> row_blurred_ground;
   View<Channels> channels;
 
@@ -171,7 +173,7 @@ Buffer<Channels> comparable_channels(const Backend& backend, const std::vector<S
     first += pixels;
   }
   run_in_turn(backend, upload, finders);
-  const Blur blur(shots.front().camera, 1);
+  const decltype(RimClearer::blur) blur(shots.front().camera, RimClearer::sigma_px);
   const Buffer<float> row_blurred = blur_rows(backend, blur, is_ground);
   launch(backend, "clear rims", channels.size(), RimClearer{blur, row_blurred, channels});
   return channels;
@@ -189,13 +191,17 @@ std::vector<float> score_shading(const Backend& backend, const std::vector<Shot>
   const int sums_each_scale = static_cast<int>(shots.size()) * products.size();
   Buffer<Channels> sums(backend, contrast_scales.size() * sums_each_scale);
   const Buffer<Channels> row_sums(backend, sums.size() * image.height);
-  for (int first = 0; const ContrastScale& scale : contrast_scales) {
-    const Buffer<Channels> contrast = local_contrast(backend, {image, scale.sigma_px}, channels);
-    Buffer<Channels> own_rows = row_sums.slice(first, sums_each_scale * image.height);
-    launch(backend, "sum rows", own_rows.size(),
-           RowSummer{image.width, image.height, products, contrast, own_rows});
-    first += own_rows.size();
-  }
+  const auto sum_rows = [&]<int scale>(std::integral_constant<int, scale>) {
+    constexpr float sigma_px = std::get<scale>(contrast_scales).sigma_px;
+    const Buffer<Channels> contrast =
+        local_contrast(backend, Blur<blur_reach_px(sigma_px)>(image, sigma_px), channels);
+    const int count = sums_each_scale * image.height;
+    Buffer<Channels> own_rows = row_sums.slice(scale * count, count);
+    launch(backend, "sum rows", count, RowSummer{image.width, image.height, products, contrast, own_rows});
+  };
+  static_assert(contrast_scales.size() == 2);
+  sum_rows(std::integral_constant<int, 0>());
+  sum_rows(std::integral_constant<int, 1>());
   launch(backend, "sum images", sums.size(), ImageSummer{image.height, products.size(), row_sums, sums});
 
   const std::vector<Channels> all = sums.read();

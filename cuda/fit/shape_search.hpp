@@ -35,7 +35,9 @@ struct Pattern {
   int steps = 0;
   int first_group = 0;
   int groups = 0;
-  float prior = 0;  ///< added to its scores
+  float prior = 0;           ///< added to its scores
+  int screening_groups = 0;  ///< the first ones, whose bends are a sample of all
+  float screening_prior = 0;
 };
 
 struct Patterns {
@@ -52,7 +54,7 @@ struct Match {
   float score = 0;  ///< the weighted logarithm of the likelihood ratio, plus the prior
 };
 
-/// For each panorama, and each pattern in turn, the best heading of each run.
+/// For each panorama, the best heading of each run that was scored.
 struct Matches {
   int panoramas = 1;
   Buffer<Match> best;
@@ -60,9 +62,10 @@ struct Matches {
 };
 
 /// `crests` holds `panoramas` equal sweeps of the whole circle from bearing 0. Bends may reach half a circle
-/// from the heading.
-FIRN_STAGE(match_patterns,
-           Matches(const Backend&, const Buffer<Crest>& crests, int panoramas, const Patterns&));
+/// from the heading. With `screened_runs` of 0, every run of each pattern in turn is scored. Otherwise only
+/// so many of each panorama are: those that the screening groups score best.
+FIRN_STAGE(match_patterns, Matches(const Backend&, const Buffer<Crest>& crests, int panoramas,
+                                   const Patterns&, int screened_runs));
 
 /// For each panorama in turn its `count` best matches, or all if it has fewer; best first.
 FIRN_STAGE(best_matches, std::vector<Match>(const Backend&, const Matches&, int count));

@@ -1,8 +1,24 @@
+// The kernels that read a sweep of horizons at the nodes.
 #pragma once
 
 #include "cuda/light/hull_sweep.cuh"
 
 namespace firn::FIRN_TARGET {
+
+/// A node with no known ground towards the bearing has its own slope for a horizon.
+struct HorizonGatherer {
+  Ground ground;
+  SweptHorizon horizon;
+  View<float> tangents;
+
+  FIRN_KERNEL void operator()(int item) const {
+    const Node node(ground.grid, item);
+    const float swept = horizon.tangent(node.column, node.row);
+    tangents[node.index] =
+        is_known(swept) ? swept : dot(ground.gradient(node.column, node.row), horizon.lines.bearing);
+  }
+};
+FIRN_TWIN(HorizonGatherer);
 
 inline constexpr int elevation_bins = 512;
 inline constexpr float bins_per_rad = (elevation_bins - 1) / (pi / 2);

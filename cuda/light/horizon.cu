@@ -88,19 +88,6 @@ void sweep_each(const Backend& backend, const Terrain& terrain, int level,
   }
 }
 
-struct HorizonGatherer {
-  Ground ground;
-  SweptHorizon horizon;
-  View<float> tangents;
-
-  FIRN_KERNEL void operator()(int item) const {
-    const Node node(ground.grid, item);
-    const float swept = horizon.tangent(node.column, node.row);
-    tangents[node.index] =
-        is_known(swept) ? swept : dot(ground.gradient(node.column, node.row), horizon.lines.bearing);
-  }
-};
-
 struct GradientFinder {
   Ground ground;
   View<Vec2> gradients;

@@ -3,6 +3,79 @@
 namespace firn::FIRN_TARGET {
 namespace {
 
+/// Most of a wide viewshed is hidden, and one test shows that for a whole block of its cells. Items are
+/// blocks.
+struct BlockSighter {
+  static constexpr int side = 8;
+  static constexpr float undecided = 1;
+
+  SightView sight;
+  MappingView position_m;
+  int columns;  ///< of blocks
+  float slack_m;
+  float target_m;
+  View<float> visible;  ///< 0 or unknown, if all its cells are
+
+  /// The highest node round a box of offsets from the eye: unknown if all are, and infinity if only some are.
+  [[nodiscard]] FIRN_KERNEL float highest_m(const Ring& ring, Vec2 low_m, Vec2 high_m) const {
+    constexpr float widest_cells = 3 * side;
+    const Grid& grid = ring.grid;
+    const Vec2 low = ring.camera_cells + low_m * ring.cells_per_m;
+    const Vec2 high = ring.camera_cells + high_m * ring.cells_per_m;
+    if (!(smaller(grid.inset(low), grid.inset(high)) > 0 &&
+          larger(high.x - low.x, high.y - low.y) < widest_cells))
+      return infinity;
+    float top_m = -infinity;
+    int missing = 0;
+    for (int row = static_cast<int>(low.y); row <= static_cast<int>(high.y) + 1; ++row) {
+      for (int column = static_cast<int>(low.x); column <= static_cast<int>(high.x) + 1; ++column) {
+        const float node_m = sight.ground.height_m[grid.index(column, row)];
+        top_m = larger(top_m, node_m);
+        missing += is_known(node_m) ? 0 : 1;
+      }
+    }
+    return missing == 0 ? top_m : top_m == -infinity ? unknown : infinity;
+  }
+
+  [[nodiscard]] FIRN_KERNEL float judge(int block) const {
+    Vec2 low_m{infinity, infinity};
+    Vec2 high_m{-infinity, -infinity};
+    Vec2 turns{infinity, -infinity};
+    FIRN_UNROLL
+    for (int corner = 0; corner < 4; ++corner) {
+      const Vec2 place{static_cast<float>(side * (block % columns + corner % 2)) - 0.5F,
+                       static_cast<float>(side * (block / columns + corner / 2)) - 0.5F};
+      const Vec2 offset_m = position_m.at(place).value - horizontal(sight.eye_m);
+      low_m = {smaller(low_m.x, offset_m.x), smaller(low_m.y, offset_m.y)};
+      high_m = {larger(high_m.x, offset_m.x), larger(high_m.y, offset_m.y)};
+      turns = {smaller(turns.x, sight.turn_to(offset_m)), larger(turns.y, sight.turn_to(offset_m))};
+    }
+    const float radius_m = length(high_m - low_m) / 2;
+    const float nearest_m = length(low_m + high_m) / 2 - radius_m;
+    const float farthest_m = nearest_m + 2 * radius_m;
+    if (nearest_m > sight.far_m) return unknown;
+    const int index = sight.ground.ring_at(farthest_m);
+    if (!(nearest_m - slack_m > sight.near_m + radius_m && farthest_m < sight.far_m &&
+          turns.y - turns.x < 1) ||
+        sight.ground.ring_at(nearest_m - slack_m) != index)
+      return undecided;
+    const float top_m = highest_m(sight.ground.rings[index], low_m, high_m);
+    if (!is_known(top_m)) return unknown;
+    constexpr float rounding_m = 0.05F;
+    const float up_m = top_m + target_m + rounding_m - sight.eye_m.z;
+    const float tangent =
+        up_m / (up_m > 0 ? nearest_m : farthest_m) - nearest_m * drop_per_m2(sight.refraction);
+    const SightRing& fan = sight.rays[index];
+    const int steps = sight.steps_before(index, nearest_m, slack_m);
+    for (int ray = RayPair(fan, turns.x).ray; ray <= RayPair(fan, turns.y).ray + 1; ++ray) {
+      if (!(sight.after_steps(fan, ray, steps) > tangent)) return undecided;
+    }
+    return 0;
+  }
+
+  FIRN_KERNEL void operator()(int block) const { visible[block] = judge(block); }
+};
+
 struct ViewshedFinder {
   static constexpr bool has_wide_items = true;
 
@@ -13,9 +86,13 @@ struct ViewshedFinder {
   float target_m;
   bool has_frame;
   CameraModel frame;
+  View<const float> blocks;
   View<float> visible;
 
   FIRN_KERNEL void operator()(int item) const {
+    constexpr int side = BlockSighter::side;
+    visible[item] = blocks[item / columns / side * divide_up(columns, side) + item % columns / side];
+    if (visible[item] != BlockSighter::undecided) return;
     const Vec2 here_m = position_m.of_cell(item, columns).value;
     const Vec2 offset_m = here_m - horizontal(sight.eye_m);
     const float range_m = length(offset_m);
@@ -136,9 +213,13 @@ Buffer<float> find_gaps(const Backend& backend, const RingedTerrain& ground, Vec
 Buffer<float> find_viewshed(const Backend& backend, const SightTable& table, const MapCells& cells,
                             float target_m, const std::optional<CameraModel>& frame) {
   Buffer<float> visible(backend, cells.size());
+  const int block_columns = divide_up(cells.columns, BlockSighter::side);
+  Buffer<float> blocks(backend, block_columns * divide_up(cells.rows, BlockSighter::side));
+  launch(backend, "sight blocks", blocks.size(),
+         BlockSighter{table, cells.position_m, block_columns, cells.cell_m / 2, target_m, blocks});
   launch(backend, "viewshed", cells.size(),
          ViewshedFinder{table, cells.position_m, cells.columns, cells.cell_m, target_m, frame.has_value(),
-                        frame.value_or(CameraModel({.width = 1, .height = 1})), visible});
+                        frame.value_or(CameraModel({.width = 1, .height = 1})), blocks, visible});
   return visible;
 }
 

@@ -114,10 +114,21 @@ struct SightView {
 
   [[nodiscard]] FIRN_KERNEL float after_steps(const SightRing& fan, int ray, int steps) const {
     constexpr int length = SightRing::steps_per_stretch;
-    const int last = larger(0, steps - 1);
+    const int last = larger(0, smaller(steps, fan.stretches * length) - 1);
     const int stretch = fan.first_stretch + last / length * fan.rays + ray;
     if (steps == 0 || of_stretch[stretch] <= before_stretch[stretch]) return before_stretch[stretch];
     return larger(before_stretch[stretch], within_stretch[stretch * length + last % length]);
+  }
+
+  [[nodiscard]] FIRN_KERNEL float turn_to(Vec2 offset_m) const {
+    return turn_of(offset_m.x * ahead.y - offset_m.y * ahead.x, dot(offset_m, ahead));
+  }
+
+  /// The rays beside a point stop at least half a cell short, or ground beside it could hide it.
+  [[nodiscard]] FIRN_KERNEL int steps_before(int ring, float range_m, float slack_m) const {
+    const float cells_per_m = ground.rings[ring].cells_per_m;
+    const float last = smaller((range_m - slack_m) * cells_per_m, range_m * cells_per_m - 0.5F);
+    return static_cast<int>(larger(0.0F, last - rays[ring].inner_m * cells_per_m));
   }
 
   /// Ground within `slack_m` of the point does not hide it.
@@ -131,17 +142,13 @@ struct SightView {
     const int index = ground.ring_at(last_m);
     const Ring& ring = ground.rings[index];
     const SightRing& fan = rays[index];
-    const float inner = fan.inner_m * ring.cells_per_m;
-    const float last = last_m * ring.cells_per_m;
-    // The rays beside it stop at least half a cell short, or ground beside the point could hide it.
-    const float steps = floorf(larger(0.0F, smaller(last, range_m * ring.cells_per_m - 0.5F) - inner));
-    const RayPair pair(fan, turn_of(offset_m.x * ahead.y - offset_m.y * ahead.x, dot(offset_m, ahead)));
-    const int whole_steps = smaller(static_cast<int>(steps), fan.stretches * SightRing::steps_per_stretch);
-    if (mix(after_steps(fan, pair.ray, whole_steps), after_steps(fan, pair.ray + 1, whole_steps),
-            pair.share) > tangent)
+    const int steps = steps_before(index, range_m, slack_m);
+    const RayPair pair(fan, turn_to(offset_m));
+    if (mix(after_steps(fan, pair.ray, steps), after_steps(fan, pair.ray + 1, steps), pair.share) > tangent)
       return false;
     const SightLine line{ring, ground.height_m, eye_m.z, drop, offset_m * per_m};
-    return line.raised(open_below, inner + steps, last) <= tangent;
+    return line.raised(open_below, fan.inner_m * ring.cells_per_m + static_cast<float>(steps),
+                       last_m * ring.cells_per_m) <= tangent;
   }
 };
 

@@ -1,4 +1,4 @@
-// The twin of ExposureAdder.
+// The twins of HorizonGatherer and ExposureAdder.
 #include "cuda/light/exposure_adder.cuh"
 
 #include "cuda/simd/targets.hpp"
@@ -24,6 +24,18 @@ HWY_INLINE Floats swept_tangents(const SweptHorizon& horizon, const Node& node) 
   const Floats below = load(horizon.line_tangents[lines.slot(major, minor - 1)]);
   const Floats between = mix(above, below, shift - Floor(shift));
   return pick(IsNaN(between), pick(IsNaN(above), below, above), between);
+}
+
+HWY_FLATTEN void gather_horizons(const HorizonGatherer& given, int begin, int end) {
+  const HorizonGatherer gatherer = given;
+  const Grid& grid = gatherer.ground.grid;
+  for_vectors_in_rows(gatherer, grid.columns, begin, end, [&](int item) HWY_ATTR {
+    const Node node(grid, item);
+    const Floats swept = swept_tangents(gatherer.horizon, node);
+    store(swept, gatherer.tangents[node.index]);
+    for (unsigned left = bits_of(IsNaN(swept)); left != 0; left &= left - 1)
+      gatherer(item + std::countr_zero(left));
+  });
 }
 
 HWY_FLATTEN void add_exposure(const ExposureAdder& given, int begin, int end) {
@@ -65,6 +77,8 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace firn::on_cpu {
+HWY_EXPORT(gather_horizons);
+FIRN_TWIN(HorizonGatherer) { HWY_DYNAMIC_DISPATCH(gather_horizons)(kernel, begin, end); }
 HWY_EXPORT(add_exposure);
 FIRN_TWIN(ExposureAdder) { HWY_DYNAMIC_DISPATCH(add_exposure)(kernel, begin, end); }
 }  // namespace firn::on_cpu

@@ -15,8 +15,8 @@ namespace firn::on_cpu::HWY_NAMESPACE {
 
 class LaneHulls {
  public:
-  LaneHulls(const LineHulls& hulls, int first_line)
-      : stacks_(&hulls.hulls[first_line]), stack_stride_(hulls.stack_stride) {}
+  /// The lanes' stacks are interleaved in memory of their own, which stays in the cache.
+  explicit LaneHulls(Vec2* stacks) : stacks_(stacks) {}
 
   /// As `LineHulls::add`, in the lanes whose ground is known.
   HWY_INLINE Real add(Real along_m, Real ground_m) {
@@ -46,8 +46,8 @@ class LaneHulls {
   }
 
  private:
-  [[nodiscard]] HWY_INLINE Ints places(Real depth) const {
-    return whole(depth.raw) * all(stack_stride_) + hn::Iota(ints, 0);
+  [[nodiscard]] static HWY_INLINE Ints places(Real depth) {
+    return whole((depth * static_cast<float>(lanes)).raw) + hn::Iota(ints, 0);
   }
 
   /// A lane with no point writes above its top, which does no harm.
@@ -60,7 +60,6 @@ class LaneHulls {
   }
 
   Vec2* stacks_;
-  int stack_stride_;
   Real size_ = 0;
   Real2 top_;
   Real2 second_;
@@ -124,10 +123,10 @@ HWY_INLINE void ask_ahead(const HullSweeper& sweeper, int first_line, int step) 
   if (lines.along_x) ask(step % lanes);
 }
 
-HWY_INLINE void sweep_lines(const HullSweeper& sweeper, int first_line) {
+HWY_INLINE void sweep_lines(const HullSweeper& sweeper, int first_line, Vec2* room) {
   const LineHulls& hulls = sweeper.hulls;
   const SweepLines& lines = hulls.lines;
-  LaneHulls stacks(hulls, first_line);
+  LaneHulls stacks(room);
   lead_in(hulls, first_line, stacks);
   for (int step = 0; step < lines.steps; ++step) {
     const Crossing at = lines.crossing(first_line, step);
@@ -152,8 +151,10 @@ HWY_INLINE void sweep_lines(const HullSweeper& sweeper, int first_line) {
 
 HWY_FLATTEN void sweep_hulls(const HullSweeper& given, int begin, int end) {
   const HullSweeper sweeper = given;
+  std::vector<Vec2> room(std::size_t{lanes} *
+                         (sweeper.hulls.lines.steps + LineHulls::most_lead_in_points + 1));
   for (int line = begin * HullSweeper::bundle; line < end * HullSweeper::bundle; line += lanes)
-    sweep_lines(sweeper, line);
+    sweep_lines(sweeper, line, room.data());
 }
 
 }  // namespace firn::on_cpu::HWY_NAMESPACE

@@ -1,6 +1,7 @@
-// The twin of StripCaster, whose comments explain the steps.
+// The twins of StripCaster and PointCaster, whose comments explain the steps.
 #include "cuda/cast/strip_caster.cuh"
 
+#include <algorithm>
 #include <bit>
 #include <tuple>
 
@@ -26,18 +27,23 @@ HWY_INLINE Ints holding(const Steps& steps, Floats value) {
   return whole(smaller(all(static_cast<float>(steps.count - 1)), larger(all(0.0F), step)));
 }
 
+template <class PointOf>
+HWY_INLINE void point_each(const CameraModel& camera, const PointOf& point_of_lane, Rays& rays) {
+  float axes[3][lanes];
+  for (int lane = 0; lane < lanes; ++lane) {
+    const Vec3 ray = camera.ray(point_of_lane(lane));
+    std::tie(axes[0][lane], axes[1][lane], axes[2][lane]) = std::tie(ray.x, ray.y, ray.z);
+  }
+  rays.x = load(axes[0][0]);
+  rays.y = load(axes[1][0]);
+  rays.climb = load(axes[2][0]);
+}
+
 HWY_INLINE void point(const StripCaster& caster, int left, int row, Rays& rays) {
   const CameraModel& camera = caster.camera;
   const float y_px = static_cast<float>(row) + 0.5F;
   if (!camera.is_pinhole()) {
-    float axes[3][lanes];
-    for (int lane = 0; lane < lanes; ++lane) {
-      const Vec3 ray = camera.ray({static_cast<float>(left + lane) + 0.5F, y_px});
-      std::tie(axes[0][lane], axes[1][lane], axes[2][lane]) = std::tie(ray.x, ray.y, ray.z);
-    }
-    rays.x = load(axes[0][0]);
-    rays.y = load(axes[1][0]);
-    rays.climb = load(axes[2][0]);
+    point_each(camera, [&](int lane) { return Vec2{static_cast<float>(left + lane) + 0.5F, y_px}; }, rays);
     return;
   }
   const Floats across = (hn::Iota(floats, 0.5F) + all(static_cast<float>(left)) - all(camera.centre_px.x)) *
@@ -48,8 +54,8 @@ HWY_INLINE void point(const StripCaster& caster, int left, int row, Rays& rays) 
   rays.climb = all(camera.forward.z) + all(camera.right.z) * across + all(down.z);
 }
 
-HWY_INLINE void aim(const StripCaster& caster, int left, int row, Rays& rays) {
-  point(caster, left, row, rays);
+/// Completes rays that have their directions.
+HWY_INLINE void aim(const StripCaster& caster, Rays& rays) {
   const Floats x = rays.x = CopySignToAbs(larger(all(Ray::least_step), Abs(rays.x)), rays.x);
   const Floats y = rays.y = CopySignToAbs(larger(all(Ray::least_step), Abs(rays.y)), rays.y);
   rays.level = Sqrt(x * x + y * y);
@@ -70,6 +76,11 @@ HWY_INLINE void aim(const StripCaster& caster, int left, int row, Rays& rays) {
   rays.t_per_x_m = all(1.0F) / Abs(x);
   rays.t_per_y_m = all(1.0F) / Abs(y);
   rays.length = Sqrt(rays.level * rays.level + rays.climb * rays.climb);
+}
+
+HWY_INLINE void aim(const StripCaster& caster, int left, int row, Rays& rays) {
+  point(caster, left, row, rays);
+  aim(caster, rays);
 }
 
 /// Those rays on their way through the cells of one ring.
@@ -169,6 +180,14 @@ class Strips {
     }
   }
 
+  /// All the points must be inside the image.
+  void cast_points(const Vec2* at_px, int first) {
+    Rays rays{};
+    point_each(caster_.camera, [&](int lane) { return at_px[lane]; }, rays);
+    aim(caster_, rays);
+    store(follow(rays, rays.ground_m).found_m, caster_.distance_m[first]);
+  }
+
  private:
   struct Progress {
     Floats range_m;
@@ -258,6 +277,18 @@ HWY_FLATTEN void cast_strips(const StripCaster& caster, int begin, int end) {
   });
 }
 
+HWY_FLATTEN void cast_some_points(const PointCaster& points, int begin, int end) {
+  Strips strips(points.caster);
+  for_vectors_in_rows(points, end, begin, end, [&](int item) HWY_ATTR {
+    const Vec2* at_px = &points.at_px[item];
+    if (std::all_of(at_px, at_px + lanes, [&](Vec2 own_px) { return points.caster.camera.holds(own_px); })) {
+      strips.cast_points(at_px, item);
+    } else {
+      for (int lane = 0; lane < lanes; ++lane) points(item + lane);
+    }
+  });
+}
+
 }  // namespace firn::on_cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -265,5 +296,7 @@ HWY_AFTER_NAMESPACE();
 namespace firn::on_cpu {
 HWY_EXPORT(cast_strips);
 FIRN_TWIN(StripCaster) { HWY_DYNAMIC_DISPATCH(cast_strips)(kernel, begin, end); }
+HWY_EXPORT(cast_some_points);
+FIRN_TWIN(PointCaster) { HWY_DYNAMIC_DISPATCH(cast_some_points)(kernel, begin, end); }
 }  // namespace firn::on_cpu
 #endif

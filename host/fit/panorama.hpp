@@ -22,14 +22,15 @@ class Panorama {
   [[nodiscard]] Crest skyline(float bearing_rad) const;
   /// How far the skyline is above a direction.
   [[nodiscard]] float skyline_above_rad(Vec3 direction) const;
-  /// The same from an eye that has moved a little, to first order in the parallax.
-  [[nodiscard]] float skyline_above_rad(Vec3 direction, Vec3 eye_m) const;
+  /// The same for many, from an eye that may have moved a little: to first order in the parallax.
+  [[nodiscard]] std::vector<float> skyline_above_rad(const std::vector<Vec3>& directions, Vec3 eye_m) const;
   /// Whether no nearer crest stands above a point, given as CameraModel::towards has it.
   [[nodiscard]] bool shows(Vec3 towards_m) const;
 
  private:
-  /// Unknown outside the sweep.
   [[nodiscard]] float steps_to(float bearing_rad) const;
+  [[nodiscard]] bool holds(float steps) const;
+  [[nodiscard]] Crest skyline_at(float steps) const;
 
   Sweep sweep_;
   Buffer<Crest> on_backend_;

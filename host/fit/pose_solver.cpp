@@ -70,6 +70,15 @@ float softened(float residual, float scale) {
   return is_known(residual) ? std::copysign(std::sqrt(cost), residual) : 2;
 }
 
+[[gnu::flatten]] void append_softened(const std::vector<float>& residuals, float scale,
+                                      std::vector<float>& all) {
+  all.resize(all.size() + residuals.size());
+  float* added = all.data() + all.size() - residuals.size();
+  FIRN_LANES
+  for (std::size_t index = 0; index < residuals.size(); ++index)
+    added[index] = softened(residuals[index], scale);
+}
+
 Pose solve_pose(const Pose& start, const Freedom& freedom, const Residuals& residuals, float step_px,
                 int most_steps) {
   const Pose origin = made_possible(start, freedom.hfov_deg);

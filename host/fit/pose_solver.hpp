@@ -27,5 +27,6 @@ Pose solve_pose(const Pose& start, const Freedom& freedom, const Residuals& resi
 
 /// A residual whose square is Cauchy's loss, so that outliers have little pull. Unknown ones have none.
 float softened(float residual, float scale);
+void append_softened(const std::vector<float>& residuals, float scale, std::vector<float>& all);
 
 }  // namespace firn

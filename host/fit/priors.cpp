@@ -91,8 +91,8 @@ Evidence gather_evidence(const Landscape& land, const Photo& photo, const FitOpt
     const double stretch = std::sqrt(std::clamp(0.5 * photo.width / photo.height, 1.0, 4.0)) *
                            (frame.lens.is_panorama() ? 1.5 : 1);
     Evidence evidence{.frame = frame,
-                      .image = {photo, region, static_cast<int>(stretch * traced_side_px)},
-                      .thumbnail = {photo, region, static_cast<int>(stretch * thumbnail_side_px)},
+                      .image = {photo, region, static_cast<int>(stretch * traced_side_px), threads},
+                      .thumbnail = {photo, region, static_cast<int>(stretch * thumbnail_side_px), threads},
                       .points = place_points(in_upright_photo(options.points, photo), options.points_crs,
                                              land, {photo.width, photo.height}, report),
                       .priors = with_aim(lens_priors(frame, photo, furniture.picture, options), options,

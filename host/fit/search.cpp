@@ -15,6 +15,11 @@ constexpr float longer_bend_weight = 0.45F;
 /// How many times narrower a true match's errors are than bends by chance. Short bends are mostly noise.
 constexpr float match_sharpness(int lag) { return lag == 1 ? 1.5F : lag == 2 ? 2.0F : 3.0F; }
 
+// Overlapping bends say much the same, so a fifth of them find the headings that are worth scoring in full.
+constexpr int screening_stride = 4;  // in samples
+constexpr double screened_share = 0.08;
+constexpr int screened_per_match = 2;
+
 // Seeds that are closer than this are one view.
 constexpr double alike_lens_share = 0.08;
 constexpr double alike_heading_share = 0.04;  // of the image's span
@@ -42,6 +47,17 @@ double likely_pitch_deg(const Evidence& evidence, const Trace& trace, Pose level
   const Vec2 middle_px =
       evidence.image.to_photo({static_cast<float>(evidence.image.width()) / 2, quantile(trace, 0.5F)});
   return typical_skyline_deg - degrees(std::asin(unit(CameraModel(level).ray(middle_px)).z));
+}
+
+/// Returns how many groups the bends fill.
+int add_groups(const std::vector<Bend>& bends, float weight, std::vector<BendGroup>& groups) {
+  const int count = divide_up(static_cast<int>(bends.size()), BendGroup::size);
+  for (int index = 0; index < count * BendGroup::size; ++index) {
+    if (index % BendGroup::size == 0) groups.push_back({.weight = weight});
+    groups.back().bends[index % BendGroup::size] =
+        index < std::ssize(bends) ? bends[index] : Bend{.gain = 1 - stray_share};
+  }
+  return count;
 }
 
 }  // namespace
@@ -81,42 +97,49 @@ void SkylineSearch::add_pattern(const Evidence& evidence, const Candidate& seen_
   Pattern pattern{.steps = static_cast<int>(std::min<double>(most_steps, 3 * samples * 360 / image.hfov_deg)),
                   .first_group = static_cast<int>(patterns_.groups.size()),
                   .prior = evidence.priors.of_lens(seen_as.pose.hfov_deg)};
+  pattern.screening_prior = pattern.prior / 2;
   const auto step_of = [&](int sample) {
     const auto step = static_cast<int>(
         std::lround(line[sample].bearing_rad * static_cast<float>(pattern.steps) / (2 * pi)));
     return std::clamp(step, -pattern.steps / 2, pattern.steps / 2);
   };
+  std::vector<Bend> screening;
+  std::vector<Bend> shortest;
+  std::vector<Bend> others;
   for (int lag = 1; lag <= samples / 4; lag *= 2) {
     const int stride = divide_up(lag, 2);
-    std::vector<Bend> bends;
+    std::vector<std::pair<Bend, bool>> bends;
     std::vector<float> bends_rad;
     for (int middle = lag; middle + lag < samples; middle += stride) {
       const float bend_rad = line[middle - lag].elevation_rad - 2 * line[middle].elevation_rad +
                              line[middle + lag].elevation_rad;
       if (!is_known(bend_rad)) continue;
-      bends.push_back({step_of(middle - lag), step_of(middle), step_of(middle + lag), bend_rad});
+      bends.emplace_back(Bend{step_of(middle - lag), step_of(middle), step_of(middle + lag), bend_rad},
+                         lag > 1 && middle % std::max(screening_stride, lag) == 0);
       bends_rad.push_back(bend_rad);
     }
     // Bends by chance, and the errors of a true match, follow Cauchy laws of these two widths.
     const float chance_rad = larger(pixel_rad, median_size(bends_rad));
     const float error_rad = std::max(pixel_rad, chance_rad / match_sharpness(lag));
+    const float weight = lag == 1 ? shortest_bend_weight : longer_bend_weight;
     float level_score = 0;  // what level ground would get, which is no evidence
-    for (std::size_t index = 0; index < bends.size(); ++index) {
-      if (index % BendGroup::size == 0) {
-        BendGroup& group = patterns_.groups.emplace_back(
-            BendGroup{.weight = lag == 1 ? shortest_bend_weight : longer_bend_weight});
-        for (Bend& spare : group.bends) spare.gain = 1 - stray_share;
-        ++pattern.groups;
-      }
-      Bend& bend = patterns_.groups.back().bends[index % BendGroup::size] = bends[index];
+    float screening_level_score = 0;
+    for (auto [bend, screens] : bends) {
       bend.sharpness = 1 / error_rad;
       bend.gain = (1 - stray_share) * chance_rad / error_rad *
                   (1 + std::min(most_bend_weight, square(bend.bend_rad / chance_rad)));
-      level_score += patterns_.groups.back().weight *
-                     std::log(stray_share + bend.gain / (1 + square(bend.bend_rad / error_rad)));
+      const float score =
+          weight * std::log(stray_share + bend.gain / (1 + square(bend.bend_rad / error_rad)));
+      level_score += score;
+      screening_level_score += screens ? score : 0;
+      (screens ? screening : lag == 1 ? shortest : others).push_back(bend);
     }
     pattern.prior -= std::max(0.0F, level_score);
+    pattern.screening_prior -= level_score > 0 ? screening_level_score : 0;
   }
+  pattern.screening_groups = add_groups(screening, longer_bend_weight, patterns_.groups);
+  pattern.groups = pattern.screening_groups + add_groups(shortest, shortest_bend_weight, patterns_.groups) +
+                   add_groups(others, longer_bend_weight, patterns_.groups);
   patterns_.patterns.push_back(pattern);
   seen_as_.push_back(seen_as);
   spans_deg_.push_back(static_cast<float>(image.hfov_deg));
@@ -138,9 +161,14 @@ std::vector<std::vector<Candidate>> SkylineSearch::seeds(const Backend& backend,
   constexpr int matches_per_seed = 40;  // most are the same view through the next lens or roll
   std::vector<std::vector<Candidate>> seeds(panoramas.each.size());
   if (patterns_.patterns.empty()) return seeds;
-  const std::vector<Match> matches = best_matches(
-      backend, match_patterns(backend, panoramas.on_backend, static_cast<int>(seeds.size()), patterns_),
-      matches_per_seed * count);
+  const int wanted = matches_per_seed * count;
+  const double runs = candidates() / headings_per_run;
+  const int screened_runs = std::max(screened_per_match * wanted, static_cast<int>(screened_share * runs));
+  const std::vector<Match> matches =
+      best_matches(backend,
+                   match_patterns(backend, panoramas.on_backend, static_cast<int>(seeds.size()), patterns_,
+                                  2 * screened_runs < runs ? screened_runs : 0),
+                   wanted);
   const std::size_t each = matches.size() / seeds.size();
   for (std::size_t index = 0; index < seeds.size(); ++index)
     seeds[index] = distinct_seeds(std::span(matches).subspan(index * each, each),

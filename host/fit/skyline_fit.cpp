@@ -77,6 +77,7 @@ Line consensus_line(const std::vector<float>& values, float tolerance) {
       const float slope = (values[first + apart] - values[first]) / static_cast<float>(apart);
       const Line line{values[first] - slope * static_cast<float>(first), slope};
       float support = 0;
+#pragma omp simd reduction(+ : support)
       for (int index = 0; index < count; ++index) {
         support += larger(
             0.0F, 1 / (1 + square((values[index] - line.offset - line.slope * static_cast<float>(index)) /
@@ -113,22 +114,27 @@ float points_rms_px(const Pose& pose, const Evidence& evidence) {
   return std::sqrt(squares / static_cast<float>(evidence.points.size()));
 }
 
-std::vector<float> SkylineFit::gaps_px(const Pose& pose, const Trace& trace, int stride) const {
+[[gnu::flatten]] std::vector<float> SkylineFit::gaps_px(const Pose& pose, const Trace& trace,
+                                                        int stride) const {
   const CameraModel camera(pose);
   const float px_per_rad = 1 / (camera.rad_per_px * evidence_.image.photo_px);
-  std::vector<float> gaps;
-  gaps.reserve(trace.size() / stride + 1);
-  for (int column = stride / 2; column < std::ssize(trace); column += stride) {
-    const Vec2 at_px = evidence_.traced_px(trace, column);
-    const Vec3 ray = camera.ray(at_px);
-    const Vec3 lower = camera.projection == Projection::perspective
-                           ? camera.down
-                           : (camera.ray(at_px + Vec2{0, evidence_.image.photo_px}) - ray) * px_per_rad;
+  const int count = (static_cast<int>(trace.size()) - stride / 2 + stride - 1) / stride;
+  std::vector<Vec3> rays(count);
+  std::vector<Vec3> lower(count, camera.down);
+  for (int index = 0; index < count; ++index) {
+    const Vec2 at_px = evidence_.traced_px(trace, stride / 2 + index * stride);
+    rays[index] = camera.ray(at_px);
+    if (camera.projection != Projection::perspective)
+      lower[index] = (camera.ray(at_px + Vec2{0, evidence_.image.photo_px}) - rays[index]) * px_per_rad;
+  }
+  std::vector<float> gaps = panorama_.skyline_above_rad(rays, pose.position_m);
+  for (int index = 0; index < count; ++index) {
     // How fast elevation falls down the image here, relative to the principal point of a level camera.
-    const float level = length(horizontal(ray));
-    const float fall =
-        (ray.z * dot(horizontal(ray), horizontal(lower)) / level - lower.z * level) / dot(ray, ray);
-    gaps.push_back(panorama_.skyline_above_rad(ray, pose.position_m) * px_per_rad / std::max(0.05F, fall));
+    const Vec3& ray = rays[index];
+    const float level2 = ray.x * ray.x + ray.y * ray.y;
+    const float fall = (ray.z * (ray.x * lower[index].x + ray.y * lower[index].y) - lower[index].z * level2) /
+                       (std::sqrt(level2) * (level2 + ray.z * ray.z));
+    gaps[index] *= px_per_rad / larger(0.05F, fall);
   }
   return gaps;
 }
@@ -209,6 +215,7 @@ Candidate SkylineFit::refined(Candidate candidate, const Freedom& freedom, int s
   const int lag = std::max(1, image.width() / 50 / stride);
   const auto changes_of = [lag](const std::vector<float>& gaps) {
     std::vector<float> changes;
+    changes.reserve(gaps.size());
     for (std::size_t index = lag; index < gaps.size(); ++index)
       changes.push_back(gaps[index] - gaps[index - lag]);
     return changes;
@@ -228,9 +235,8 @@ Candidate SkylineFit::refined(Candidate candidate, const Freedom& freedom, int s
       std::vector<float> all = prior_residuals(pose, freedom, pinned);
       // A point, or a belief, weighs as much as a stretch of skyline.
       for (float& belief : all) belief *= std::sqrt(static_cast<float>(gaps.size()) / stretches_per_skyline);
-      all.reserve(all.size() + 2 * gaps.size());
-      for (const float gap : gaps) all.push_back(softened(gap, gap_scale));
-      for (const float change : changes_of(gaps)) all.push_back(softened(change, change_scale));
+      append_softened(gaps, gap_scale, all);
+      append_softened(changes_of(gaps), change_scale, all);
       return all;
     };
     candidate.pose =

@@ -31,8 +31,9 @@ Panorama silhouettes_in_view(const Pose& pose, const Reach& reach, const Landsca
                            .width = sweep.bearings / 2,
                            .height = 1,
                            .lens = {Projection::equirectangular}});
-  const RingedTerrain rings =
-      report.timed(backend, "load", [&] { return load_rings(land, strip, reach, backend, report); });
+  const RingedTerrain rings = report.timed(backend, "load", [&] {
+    return load_rings(land, strip, reach, backend, report, most_ring_nodes, RingGrids::shared);
+  });
   return report.timed(backend, "cast",
                       [&] { return Panorama(backend, rings, horizontal(pose.position_m), sweep); });
 }

@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 
 #include "firn/errors.hpp"
+#include "host/io/large_vector.hpp"
 
 namespace firn {
 namespace {
@@ -18,12 +20,30 @@ std::array<double, 2> apply(const std::array<double, 6>& affine, double x, doubl
 /// A projection departs from a straight line by about step² / 8R between two points.
 float lattice_step_m(float cell_m) { return std::max(1000.0F, 250 * std::sqrt(cell_m)); }
 
+CPLErr read_rows(GDALRasterBand& band, const Window& window, GDALRIOResampleAlg thinning, int first_row,
+                 int all_rows, Patch& patch) {
+  GDALRasterIOExtraArg options;
+  INIT_RASTERIO_EXTRA_ARG(options);
+  options.eResampleAlg = thinning;
+  const auto row_px = [&](int row) { return window.top + 1.0 * row * window.rows / all_rows; };
+  const auto top = static_cast<int>(row_px(first_row));
+  const auto bottom = static_cast<int>(std::ceil(row_px(first_row + patch.rows)));
+  options.bFloatingPointWindowValidity = window.step > 1 && patch.rows < all_rows ? TRUE : FALSE;
+  std::tie(options.dfXOff, options.dfXSize, options.dfYOff, options.dfYSize) = std::tuple(
+      window.left, window.columns, row_px(first_row), row_px(first_row + patch.rows) - row_px(first_row));
+  return band.RasterIO(GF_Read, window.left, top, window.columns, bottom - top, patch.values.data(),
+                       patch.columns, patch.rows, GDT_Float32, 0, 0, &options);
+}
+
+/// The window's values from `first_row` to before `end_row`, or to its end.
 Patch read_patch(GDALRasterBand& source, const std::string& name, const Window& window,
-                 GDALRIOResampleAlg thinning) {
+                 GDALRIOResampleAlg thinning, int first_row = 0,
+                 int end_row = std::numeric_limits<int>::max()) {
+  const int all_rows = divide_up(window.rows, window.step);
   const auto read_band = [&](GDALRasterBand& band) {
-    Patch patch{window, divide_up(window.columns, window.step), divide_up(window.rows, window.step)};
-    patch.values.resize(static_cast<std::size_t>(patch.columns) * patch.rows);
-    if (read_floats(band, window, thinning, patch) == CE_None) return patch;
+    Patch patch{window, divide_up(window.columns, window.step), std::min(end_row, all_rows) - first_row};
+    patch.values = large_vector<float>(static_cast<std::size_t>(patch.columns) * patch.rows);
+    if (read_rows(band, window, thinning, first_row, all_rows, patch) == CE_None) return patch;
     throw InputError(
         fmt::format("{} is cut off or damaged ({}); fetch or export it again", name, CPLGetLastErrorMsg()));
   };
@@ -223,11 +243,7 @@ std::vector<Placement> MapFile::place(const Frame& frame, const Grid& grid) cons
 }
 
 CPLErr read_floats(GDALRasterBand& band, const Window& window, GDALRIOResampleAlg thinning, Patch& patch) {
-  GDALRasterIOExtraArg options;
-  INIT_RASTERIO_EXTRA_ARG(options);
-  options.eResampleAlg = thinning;
-  return band.RasterIO(GF_Read, window.left, window.top, window.columns, window.rows, patch.values.data(),
-                       patch.columns, patch.rows, GDT_Float32, 0, 0, &options);
+  return read_rows(band, window, thinning, 0, patch.rows, patch);
 }
 
 void decode_values(GDALRasterBand& band, std::vector<float>& values) {
@@ -235,12 +251,47 @@ void decode_values(GDALRasterBand& band, std::vector<float>& values) {
   const auto no_data = static_cast<float>(band.GetNoDataValue(&has_no_data));
   const double scale = band.GetScale();
   const double offset = band.GetOffset();
-  for (float& value : values)
-    value = has_no_data != 0 && value == no_data ? unknown : static_cast<float>(value * scale + offset);
+  if (has_no_data != 0) {
+    for (float& value : values) value = value == no_data ? unknown : value;
+  }
+  if (scale == 1 && offset == 0) return;
+  for (float& value : values) value = static_cast<float>(value * scale + offset);
 }
 
-Patch MapFile::read(const Window& window, GDALRIOResampleAlg thinning) const {
-  return remote_ ? remote_(window, thinning) : read_patch(band(), name_, window, thinning);
+Patch MapFile::read(const Window& window, GDALRIOResampleAlg thinning, int threads) const {
+  constexpr double fewest_cells_in_strips = 4e6;
+  if (remote_) return remote_(window, thinning);
+  std::error_code absent;
+  if (1.0 * window.columns * window.rows < fewest_cells_in_strips ||
+      !std::filesystem::is_regular_file(path_, absent) || !EQUAL(dataset().GetDriverName(), "GTiff") ||
+      (window.step > 1 && (thinning != GRIORA_Average || band().GetOverviewCount() > 0)))
+    return read_patch(band(), name_, window, thinning);
+
+  // A dataset serves one thread, so each opens its own. No block is kept, and so the same memory serves them
+  // all.
+  int block_columns = 0;
+  int block_rows = 0;
+  band().GetBlockSize(&block_columns, &block_rows);
+  const int strip_px =
+      block_rows * divide_up(window.step == 1 ? 128 : std::max(512, window.step), block_rows);
+  const auto row_of = [&](int strip) {
+    return divide_up(std::max(0, strip * strip_px - window.top), window.step);
+  };
+  Patch patch{window, divide_up(window.columns, window.step), divide_up(window.rows, window.step)};
+  patch.values = large_vector<float>(static_cast<std::size_t>(patch.columns) * patch.rows);
+  std::atomic<int> next_strip = window.top / strip_px;
+  const auto read_some = [&] {
+    const Dataset own = open_dataset(path_, "the map", GDAL_OF_RASTER);
+    for (int strip = next_strip++; row_of(strip) < patch.rows; strip = next_strip++, own->FlushCache(false))
+      std::ranges::copy(
+          read_patch(*own->GetRasterBand(band_), name_, window, thinning, row_of(strip), row_of(strip + 1))
+              .values,
+          patch.values.begin() + std::ptrdiff_t{row_of(strip)} * patch.columns);
+  };
+  std::vector<std::future<void>> readers(std::min(threads, divide_up(window.rows, strip_px)));
+  for (std::future<void>& reader : readers) reader = std::async(std::launch::async, read_some);
+  for (std::future<void>& reader : readers) reader.get();
+  return patch;
 }
 
 ReadAhead read_ahead_if_small(const std::string& path, const std::string& role) {

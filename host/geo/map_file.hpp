@@ -107,7 +107,7 @@ class MapFile {
   [[nodiscard]] std::vector<Placement> place(const Frame& frame, const Grid& grid) const;
 
   /// With the band's scale and offset applied.
-  [[nodiscard]] Patch read(const Window& window, GDALRIOResampleAlg thinning) const;
+  [[nodiscard]] Patch read(const Window& window, GDALRIOResampleAlg thinning, int threads = 1) const;
 
  private:
   void require_one_map();

@@ -1,5 +1,7 @@
 #include "host/geo/resample.hpp"
 
+#include "host/io/large_vector.hpp"
+
 namespace firn {
 namespace {
 
@@ -15,7 +17,7 @@ Patch doubled(const Patch& patch) {
 
 Raster unknown_raster(Grid grid) {
   grid.first = 0;  // a raster holds only its own values, even if its grid is one of a nest
-  return {grid, std::vector<float>(grid.size(), unknown)};
+  return {grid, large_vector(grid.size(), unknown)};
 }
 
 void resample_into(Raster& raster, const Patch& patch, const Placement& placement, Interpolation method,

@@ -24,6 +24,7 @@ std::string take_quoted(const std::string& text, std::size_t& at) {
 
 /// Spaces of any width and apostrophes only ever set thousands apart.
 std::string without_spacing(std::string field) {
+  if (field.find_first_not_of("0123456789.,+-eE") == std::string::npos) return field;
   for (const char* mark : {" ", "\u00A0", "\u202F", "\u2009", "\xA0", "'", "’"}) {
     const std::vector<std::string> groups = split(replaced(field, mark, "\n"), "\n");
     const auto is_group = [](const std::string& group) {

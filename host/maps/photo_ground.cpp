@@ -46,13 +46,16 @@ void doubt_gaps(const PhotoGround& ground, std::vector<LocatedRow>& rows) {
 
 std::vector<Hit> PhotoGround::hits(const std::vector<Vec2>& at_px) const {
   if (at_px.empty()) return {};
-  std::vector<Hit> found;
-  found.reserve(at_px.size());
-  for (const float distance_m : cast_points(backend, rings, camera, {backend, at_px}).read()) {
-    Vec3 offset_m = unit(camera.ray(at_px[found.size()])) * distance_m;
-    offset_m.z += dot(horizontal(offset_m), horizontal(offset_m)) * drop_per_m2(rings.refraction);
-    found.push_back({camera.position_m + offset_m, distance_m});
-  }
+  const std::shared_ptr<const float> distances_m =
+      cast_points(backend, rings, camera, {backend, at_px}).on_host();
+  std::vector<Hit> found(at_px.size());
+  for_ranges(cpu_backend(backend.threads), static_cast<int>(found.size()), [&](int begin, int end) {
+    for (int point = begin; point < end; ++point) {
+      Vec3 offset_m = unit(camera.ray(at_px[point])) * distances_m.get()[point];
+      offset_m.z += dot(horizontal(offset_m), horizontal(offset_m)) * drop_per_m2(rings.refraction);
+      found[point] = {camera.position_m + offset_m, distances_m.get()[point]};
+    }
+  });
   return found;
 }
 

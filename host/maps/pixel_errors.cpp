@@ -64,22 +64,34 @@ Vec2 normal_sample(int index) {
   return bearing_vector(golden_angle_rad * static_cast<float>(index)) * std::sqrt(-2 * std::log(1 - share));
 }
 
-PixelError error_among(const Hit& middle, std::span<const Hit> others, float cell_m) {
-  std::vector<float> apart_m;
-  std::vector<float> distances_m;
-  for (const Hit& hit : others) {
-    apart_m.push_back(hit.is_ground() ? length(hit.position_m - middle.position_m) : infinity);
-    if (hit.is_ground()) distances_m.push_back(hit.distance_m);
+/// On unbroken ground the distances have no gap of much of their range. So wide a gap cannot lie within a
+/// quarter of the range, and only the ends of the quarters are needed.
+bool has_leap(std::span<const Hit> hits, float cell_m) {
+  constexpr int parts = 4;
+  const auto [nearest, farthest] = std::ranges::minmax(hits, {}, &Hit::distance_m);
+  const float range_m = farthest.distance_m - nearest.distance_m;
+  if (range_m <= 2 * cell_m) return false;
+  std::array<Vec2, parts + 1> ends_m;
+  ends_m.fill({infinity, -infinity});
+  for (const Hit& hit : hits) {
+    Vec2& own_m = ends_m[static_cast<int>(parts * (hit.distance_m - nearest.distance_m) / range_m)];
+    own_m = {smaller(own_m.x, hit.distance_m), larger(own_m.y, hit.distance_m)};
   }
-  const float radius_m = quantile(apart_m, 0.9F);
-  std::ranges::sort(distances_m);
-  // On unbroken ground the distances have no gap of much of their range.
-  const auto leaps = [&](float nearer_m, float farther_m) {
-    return farther_m - nearer_m > std::max(2 * cell_m, 0.4F * (distances_m.back() - distances_m.front()));
-  };
+  float before_m = nearest.distance_m;
+  return std::ranges::any_of(ends_m, [&](Vec2 own_m) {
+    return own_m.x < infinity &&
+           own_m.x - std::exchange(before_m, own_m.y) > std::max(2 * cell_m, 0.4F * range_m);
+  });
+}
+
+PixelError error_among(const Hit& middle, std::span<const Hit> others, float cell_m) {
+  std::vector<float> apart_m(others.size());
+  std::ranges::transform(others, apart_m.begin(), [&](const Hit& hit) {
+    return hit.is_ground() ? length(hit.position_m - middle.position_m) : infinity;
+  });
+  const float radius_m = quantile(std::move(apart_m), 0.9F);
   return {radius_m < infinity ? radius_m : unknown,
-          distances_m.size() < others.size() ||
-              std::ranges::adjacent_find(distances_m, leaps) != distances_m.end()};
+          !std::ranges::all_of(others, &Hit::is_ground) || has_leap(others, cell_m)};
 }
 
 }  // namespace
@@ -98,16 +110,18 @@ std::vector<PixelError> pixel_errors(const PhotoGround& ground, const std::vecto
   std::vector<PixelError> found(hits.size());
   for (std::size_t done = 0; done < on_ground.size(); done += pixels_at_once) {
     const auto pixels = std::span(on_ground).subspan(done, std::min(pixels_at_once, on_ground.size() - done));
-    std::vector<Vec2> rays_px;
-    for (const std::size_t pixel : pixels) {
-      const auto [first, second] = error_axes_px(ground, cameras, hits[pixel].position_m, errors);
-      for (const Vec2 sample : samples) {
-        const Vec2 ray_px = at_px[pixel] + first * sample.x + second * sample.y;
-        rays_px.push_back(length(ray_px) < infinity
-                              ? Vec2{clamped(ray_px.x, 0.0F, size_px.x), clamped(ray_px.y, 0.0F, size_px.y)}
-                              : ray_px);
+    std::vector<Vec2> rays_px(pixels.size() * samples.size());
+    for_ranges(cpu_backend(ground.backend.threads), static_cast<int>(pixels.size()), [&](int begin, int end) {
+      for (int item = begin; item < end; ++item) {
+        const auto [first, second] = error_axes_px(ground, cameras, hits[pixels[item]].position_m, errors);
+        for (std::size_t ray = item * samples.size(); const Vec2 sample : samples) {
+          const Vec2 ray_px = at_px[pixels[item]] + first * sample.x + second * sample.y;
+          rays_px[ray++] = length(ray_px) < infinity
+                               ? Vec2{clamped(ray_px.x, 0.0F, size_px.x), clamped(ray_px.y, 0.0F, size_px.y)}
+                               : ray_px;
+        }
       }
-    }
+    });
     const std::vector<Hit> spread = ground.hits(rays_px);
     for_ranges(cpu_backend(ground.backend.threads), static_cast<int>(pixels.size()), [&](int begin, int end) {
       for (int item = begin; item < end; ++item) {

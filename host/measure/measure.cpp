@@ -6,6 +6,7 @@
 
 #include "host/measure/clean_ice.hpp"
 #include "host/measure/photo_surface.hpp"
+#include "host/snow/cropped_grids.hpp"
 #include "host/view/shading.hpp"
 
 namespace firn {
@@ -13,6 +14,27 @@ namespace {
 
 constexpr double least_correlation = 0.4;  // set by trial
 constexpr double stray_snow_share = 0.05;  // so little, and in doubt, is taken for errors of reading
+
+/// The camera, the ground that it sees, and all of the zones.
+std::vector<Vec2> modelled_places_m(const CastView& cast, const std::vector<Zone>& zones,
+                                    const SnowGrids& grids) {
+  const CameraModel& camera = cast.camera;
+  const std::shared_ptr<const float> distance_m = cast.distance_m.on_host();
+  std::vector<Vec2> places_m{horizontal(camera.position_m)};
+  for (int pixel = 0; pixel < camera.pixels(); ++pixel) {
+    if (const float along_m = distance_m.get()[pixel]; along_m < infinity)
+      places_m.push_back(horizontal(camera.position_m + unit(camera.ray(camera.centre_of(pixel))) * along_m));
+  }
+  for (const Zone& zone : zones) {
+    for (const ZoneCell cell : zone.cells) {
+      const Grid& grid = *std::ranges::find_if(
+          grids.terrain.grids, [&](const Grid& own) { return cell.node < own.first + own.size(); });
+      places_m.push_back(
+          grid.position_m((cell.node - grid.first) % grid.columns, (cell.node - grid.first) / grid.columns));
+    }
+  }
+  return places_m;
+}
 
 Image calibrated_render(const PhotoModel& model, const Calibration& calibration, PictureOptions picture,
                         Report& report) {
@@ -84,12 +106,16 @@ CalibratedPhoto measure_photo(const Reader& reader, PreparedSite& site, const Ph
   const double snowline_m = choose_snowline_m(start.season, start.winter, site.grids().origin, unsaid);
   ObservedSnow observation =
       observe_snow(reader, site.land(), site.grids(), photo, view.pose, seen, options, backend, report);
-  Winter winter = site.winter(start.winter);
+  const std::vector<SeenPlace> places = std::move(observation.places);
+  const std::vector<Zone> glaciers = glaciers_in_view(site.land(), site.grids(), places, backend.threads);
+  std::vector<Zone> all_zones = zones;
+  all_zones.insert(all_zones.end(), glaciers.begin(), glaciers.end());
+  Winter winter = site.winter_around(modelled_places_m(seen.cast, all_zones, site.grids()), start.winter);
   std::optional<double> treeline_m;
   if (const Figure seen_m = observation.treeline_m;
       std::abs(seen_m.value - site.grids().cover_model.treeline_m) > seen_m.uncertainty) {
     treeline_m = seen_m.value;
-    winter = {site.grids_with_treeline(seen_m.value), winter.model, winter.snow};
+    winter = {site.with_treeline(winter.grids, seen_m.value), winter.model, winter.snow};
   }
   const PhotoModel guessed{seen,         observation.reading.pixels, site.land(), winter,
                            start.season, start.picture.detail,       backend};
@@ -126,11 +152,11 @@ CalibratedPhoto measure_photo(const Reader& reader, PreparedSite& site, const Ph
     if (!calibration.is_as_modelled) measured.surface_in_memory = measured.surface->in_memory();
     measured.detail = texture.detail;
   }
-  const std::vector<SeenPlace> places = std::move(measured.observation.places);
-  const std::vector<Zone> glaciers = glaciers_in_view(site.land(), site.grids(), places, backend.threads);
-  if (zones.empty() && glaciers.empty()) return measured;
+  if (all_zones.empty()) return measured;
   std::tie(measured.zones, measured.glaciers) = report.timed(backend, "map", [&] {
-    const MeltOrder order = melt_order(winter, start.season, backend);
+    MeltOrder order = melt_order(winter, start.season, backend);
+    order.melt_out_m =
+        uncropped(order.melt_out_m, winter.grids.terrain, site.grids().terrain, order.snowlines_m.front());
     const std::vector<SeenPlace> refined = with_clean_ice(places, glaciers, order);
     return std::pair(zone_figures(zones, refined, order), zone_figures(glaciers, refined, order));
   });

@@ -59,7 +59,7 @@ PhotoView cast_photo(const Landscape& land, const Photo& photo, PlacedCamera vie
   // Each of these passes over all the photo's pixels.
   const std::launch beside = backend.threads > 1 ? std::launch::async : std::launch::deferred;
   auto overview = std::async(beside, [&] { return std::pair(is_monochrome(photo), find_furniture(photo)); });
-  const WorkingImage image(photo, spanned_region(options), longest_side_px);
+  const WorkingImage image(photo, spanned_region(options), longest_side_px, backend.threads);
   if (std::min(image.width(), image.height()) < 16)
     throw InputError("the region is under 16 pixels wide or high; widen `region`, or use a larger photo");
   view.pose = image.crop(view.pose);

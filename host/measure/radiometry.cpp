@@ -50,21 +50,21 @@ std::vector<Looks> looks_at(const RadiometryProblem& problem, const std::vector<
   return each;
 }
 
-std::vector<Lab> misses_at(const RadiometryProblem& problem, const Parameters& parameters,
-                           const Looks& looks) {
+std::vector<Lab> misses_at(const RadiometryProblem& problem, const Parameters& parameters, const Looks& looks,
+                           int threads) {
   const Radiometry radiometry = with_parameters(problem.prior, parameters);
   const Materials materials{radiometry.albedos};
   const auto exposure = static_cast<float>(std::exp(parameters[exposure_parameter]));
   const Lab counted = problem.samples.monochrome ? Lab{1, 0, 0} : Lab{1, 1, 1};
   std::vector<Lab> misses =
-      model_colours(cpu_backend(problem.threads), looks, materials, radiometry.film, exposure).read();
+      model_colours(cpu_backend(threads), looks, materials, radiometry.film, exposure).read();
   for (std::size_t sample = 0; sample < misses.size(); ++sample)
     misses[sample] = (misses[sample] - problem.samples.seen[sample]) * counted;
   return misses;
 }
 
 Evaluation evaluate(const RadiometryProblem& problem, const Parameters& parameters, Looks looks) {
-  std::vector<Lab> misses = misses_at(problem, parameters, looks);
+  std::vector<Lab> misses = misses_at(problem, parameters, looks, problem.threads);
   return {parameters, std::move(looks), std::move(misses)};
 }
 
@@ -160,13 +160,13 @@ class WeightedRound {
  private:
   /// Three for each sample, then one for each prior.
   [[nodiscard]] Numbers residuals(const std::vector<Lab>& misses, const Parameters& parameters) const {
-    Numbers all;
-    all.reserve(3 * misses.size() + parameter_count);
+    Numbers all(3 * misses.size() + parameter_count);
+    auto next = all.begin();
     for (std::size_t sample = 0; sample < misses.size(); ++sample) {
       for (const float part : {misses[sample].x, misses[sample].y, misses[sample].z})
-        all.push_back(weights_[sample] * part);
+        *next++ = weights_[sample] * part;
     }
-    std::ranges::transform(parameters, prior_errors(), std::back_inserter(all), std::divides());
+    std::ranges::transform(parameters, prior_errors(), next, std::divides());
     return all;
   }
 
@@ -190,17 +190,21 @@ class WeightedRound {
     }
     const std::vector<Looks> relit = looks_at(problem_, other_airs);
     std::vector<Numbers> all(parameter_count);
-    for (int parameter = 0, air = 0; parameter < parameter_count; ++parameter) {
-      if (changes_air(parameter) && !fits_air_) continue;
-      const auto misses = [&] {
-        return misses_at(problem_, nudged[parameter], changes_air(parameter) ? relit[air++] : start_.looks);
-      };
-      Numbers& slope = all[parameter] =
-          residuals(is_seen(parameter) ? misses() : start_.misses, nudged[parameter]);
-      std::ranges::transform(
-          slope, before, slope.begin(),
-          [step = nudge(parameter)](double after, double was) { return (after - was) / step; });
-    }
+    std::vector<const Looks*> looks;
+    for (int parameter = 0, air = 0; parameter < parameter_count; ++parameter)
+      looks.push_back(changes_air(parameter) && fits_air_ && is_seen(parameter) ? &relit[air++]
+                                                                                : &start_.looks);
+    for_ranges(cpu_backend(problem_.threads), parameter_count, [&](int begin, int end) {
+      for (int parameter = begin; parameter < end; ++parameter) {
+        if (changes_air(parameter) && !fits_air_) continue;
+        Numbers& slope = all[parameter] = residuals(
+            is_seen(parameter) ? misses_at(problem_, nudged[parameter], *looks[parameter], 1) : start_.misses,
+            nudged[parameter]);
+        std::ranges::transform(
+            slope, before, slope.begin(),
+            [per_step = 1 / nudge(parameter)](double after, double was) { return (after - was) * per_step; });
+      }
+    });
     // A parameter that presses against its limit would spoil the step of all the others, so only its prior
     // holds it.
     const Radiometry now = with_parameters(problem_.prior, start_.parameters);

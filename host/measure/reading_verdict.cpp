@@ -59,7 +59,7 @@ bool shows_night(const PhotoView& seen, bool sun_is_down) {
 float shading_support(const Photo& photo, const Region& region, const Pose& pose, const PhotoView& seen,
                       const Backend& backend) {
   constexpr int thumbnail_px = 320;
-  const WorkingImage image(photo, region, thumbnail_px);
+  const WorkingImage image(photo, region, thumbnail_px, backend.threads);
   Thumbnail thumbnail{.usable = image.usable.values};
   std::ranges::transform(image.lab.values, std::back_inserter(thumbnail.lightness), &Lab::x);
   const std::vector<Shot> shots{{&seen.cast.rings, CameraModel(image.crop(pose))}};

@@ -186,31 +186,37 @@ bool alike(const Trace& first, const Trace& second) {
 std::vector<int> cheapest_path(const Plane<float>& costs, float further_row_cost) {
   constexpr float first_row_cost = 0.05F;
   const int height = costs.height;
-  Plane<int> came_from(costs.width, height);
+  Plane<int> came_from(height, costs.width);  // a column is a row here
   std::vector<float> total(height);
-  std::vector<int> source(height);
+  std::vector<float> reached(height + 2, infinity);  // with a row that is never reached at each end
+  std::vector<int> source(height + 2);
   for (int x = 0; x < costs.width; ++x) {
-    std::vector<float> reached = total;
-    for (int y = 0; y < height; ++y) source[y] = y;
-    const auto relax = [&](int y, int from) {
-      if (reached[from] + further_row_cost >= reached[y]) return;
-      reached[y] = reached[from] + further_row_cost;
-      source[y] = source[from];
+    const auto relax = [&](int y, float own, int own_source, float& passed, int& passed_source) {
+      passed += further_row_cost;
+      passed_source = passed < own ? passed_source : own_source;
+      reached[y + 1] = passed = smaller(own, passed);
+      source[y + 1] = passed_source;
     };
-    for (int y = 1; y < height; ++y) relax(y, y - 1);
-    for (int y = height - 2; y >= 0; --y) relax(y, y + 1);
+    float passed = infinity;
+    int passed_source = 0;
+    for (int y = 0; y < height; ++y) relax(y, total[y], y, passed, passed_source);
+    passed = infinity;
+    for (int y = height - 1; y >= 0; --y) relax(y, reached[y + 1], source[y + 1], passed, passed_source);
+    int* from = &came_from.at(0, x);
+    FIRN_LANES
     for (int y = 0; y < height; ++y) {
-      int best = y;
-      const auto cost_via = [&](int row) { return reached[row] + (row == y ? 0 : first_row_cost); };
-      for (const int row : {std::max(0, y - 1), std::min(height - 1, y + 1)})
-        best = cost_via(row) < cost_via(best) ? row : best;
-      total[y] = cost_via(best) + costs.nearest(x, y);
-      came_from.at(x, y) = source[best];
+      const float above = reached[y] + first_row_cost;
+      const float below = reached[y + 2] + first_row_cost;
+      const float better = smaller(reached[y + 1], above);
+      const int sources[] = {source[y], source[y + 1], source[y + 2]};
+      from[y] = below < better ? sources[2] : above < reached[y + 1] ? sources[0] : sources[1];
+      total[y] = smaller(better, below);
     }
+    for (int y = 0; y < height; ++y) total[y] += costs.values[y * costs.width + x];
   }
   std::vector<int> path(costs.width);
   path.back() = static_cast<int>(std::ranges::min_element(total) - total.begin());
-  for (int x = costs.width - 1; x > 0; --x) path[x - 1] = came_from.at(x, path[x]);
+  for (int x = costs.width - 1; x > 0; --x) path[x - 1] = came_from.at(path[x], x);
   return path;
 }
 

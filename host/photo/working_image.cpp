@@ -59,7 +59,7 @@ Plane<T> blurred(const Plane<T>& plane, float sigma_px) {
 template Plane<float> blurred(const Plane<float>&, float);
 template Plane<Lab> blurred(const Plane<Lab>&, float);
 
-WorkingImage::WorkingImage(const Photo& photo, const Region& region, int longest_side) {
+WorkingImage::WorkingImage(const Photo& photo, const Region& region, int longest_side, int threads) {
   const double across = static_cast<double>(photo.image.width) / photo.width;
   corner_px = {std::round(static_cast<float>(region.left * photo.width)),
                std::round(static_cast<float>(region.top * photo.height))};
@@ -67,25 +67,28 @@ WorkingImage::WorkingImage(const Photo& photo, const Region& region, int longest
   const double high_px = std::round(region.bottom * photo.height) - corner_px.y;
   photo_px = static_cast<float>(std::max(1 / across, std::max(wide_px, high_px) / longest_side));
   lab = {static_cast<int>(wide_px / photo_px + 0.001), static_cast<int>(high_px / photo_px + 0.001)};
-  fill(photo, {photo_px, photo_px});
+  usable = {lab.width, lab.height};
+  for_ranges(cpu_backend(threads), height(),
+             [&](int begin, int end) { fill_rows(photo, {photo_px, photo_px}, begin, end); });
 }
 
 WorkingImage::WorkingImage(const Photo& photo, Size size)
     : lab(size.width, size.height),
+      usable(size.width, size.height),
       photo_px(static_cast<float>(photo.width) / static_cast<float>(size.width)) {
-  fill(photo, {photo_px, static_cast<float>(photo.height) / static_cast<float>(size.height)});
+  fill_rows(photo, {photo_px, static_cast<float>(photo.height) / static_cast<float>(size.height)}, 0,
+            height());
 }
 
-void WorkingImage::fill(const Photo& photo, Vec2 step_px) {
+void WorkingImage::fill_rows(const Photo& photo, Vec2 step_px, int begin, int end) {
   const Image& image = photo.image;
   const double across = static_cast<double>(image.width) / photo.width;
   const double down = static_cast<double>(image.height) / photo.height;
-  usable = {lab.width, lab.height};
   const std::array<float, 256>& decoded = srgb_decoding();
   const auto first_column = static_cast<std::size_t>(std::min(image.width - 1.0, corner_px.x * across));
   const auto end_column = static_cast<std::size_t>(
       std::min(1.0 * image.width, (corner_px.x + 1.0 * width() * step_px.x) * across + 2));
-  for (int y = 0; y < height(); ++y) {
+  for (int y = begin; y < end; ++y) {
     // The photo's rows under this one are summed first.
     std::vector<Rgb> line(image.width);
     std::vector<std::uint8_t> masked(image.width);

@@ -40,7 +40,7 @@ struct WorkingImage {
   float photo_px = 1;   ///< for each of its own
 
   /// At most `longest_side` pixels long, and never enlarged.
-  WorkingImage(const Photo& photo, const Region& region, int longest_side);
+  WorkingImage(const Photo& photo, const Region& region, int longest_side, int threads = 1);
   /// The whole photo, at a size of about its shape.
   WorkingImage(const Photo& photo, Size size);
 
@@ -54,7 +54,7 @@ struct WorkingImage {
   }
 
  private:
-  void fill(const Photo& photo, Vec2 step_px);
+  void fill_rows(const Photo& photo, Vec2 step_px, int begin, int end);
 };
 
 Image image_of(const WorkingImage& working, const Backend& backend);

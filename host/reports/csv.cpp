@@ -1,5 +1,7 @@
 #include "host/reports/csv.hpp"
 
+#include <utility>
+
 #include "host/io/text.hpp"
 
 namespace firn {
@@ -17,14 +19,18 @@ std::string field(const Json& value) {
 
 std::string csv_text(const Json& rows) {
   std::string csv;
+  const auto add_line = [&](const Json& row, const auto& text_of) {
+    const char* separator = "";
+    for (const auto& [key, value] : row.items())
+      csv.append(std::exchange(separator, ",")).append(text_of(key, value));
+    csv += '\n';
+  };
   for (const Json& row : rows) {
-    std::vector<std::string> keys;
-    std::vector<std::string> fields;
-    for (const auto& [key, value] : row.items()) {
-      keys.push_back(key.find_first_of("=+-@\t\r\n\",;") == std::string::npos ? key : field(key));
-      fields.push_back(field(value));
-    }
-    csv += (csv.empty() ? joined(keys, ",") + "\n" : "") + joined(fields, ",") + "\n";
+    if (csv.empty())
+      add_line(row, [](const std::string& key, const Json&) {
+        return key.find_first_of("=+-@\t\r\n\",;") == std::string::npos ? key : field(key);
+      });
+    add_line(row, [](const std::string&, const Json& value) { return field(value); });
   }
   return csv;
 }

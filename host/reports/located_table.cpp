@@ -9,6 +9,8 @@
 namespace firn {
 namespace {
 
+using Columns = std::vector<std::pair<const char*, Json>>;
+
 Json figure_or_null(double value, int decimals) {
   return std::isfinite(value) ? Json(rounded(value, decimals)) : Json();
 }
@@ -55,7 +57,7 @@ Shape shape_on_map(const LocatedRow& row, const MapProjection& map) {
 }
 
 /// Lengths and areas are in the frame, whose scale is true.
-void add_extent(const LocatedRow& row, Json& columns) {
+void add_extent(const LocatedRow& row, Columns& columns) {
   double length_m = 0;
   double area_m2 = 0;
   for (const OGRGeometry* part :
@@ -63,42 +65,41 @@ void add_extent(const LocatedRow& row, Json& columns) {
     if (part->getDimension() == 1) length_m += part->toCurve()->get_Length();
     if (part->getDimension() == 2) area_m2 += part->toPolygon()->get_Area();
   }
-  columns["length_m"] = figure_or_null(length_m > 0 ? length_m : NAN, 2);
-  columns["area_m2"] = figure_or_null(area_m2 > 0 ? area_m2 : NAN, 1);
+  columns.emplace_back("length_m", figure_or_null(length_m > 0 ? length_m : NAN, 2));
+  columns.emplace_back("area_m2", figure_or_null(area_m2 > 0 ? area_m2 : NAN, 1));
 }
 
-Json pixel_columns(const LocatedRow& row, const Frame& frame, const MapProjection& map) {
+void add_pixel_columns(const LocatedRow& row, const Frame& frame, const MapProjection& map,
+                       Columns& columns) {
   const bool is_placed = is_known(row.position_m.x);
   const LatLon place = is_placed ? frame.to_earth(horizontal(row.position_m)) : LatLon{NAN, NAN};
   const MapPoint point = is_placed ? map.to_map(horizontal(row.position_m)) : MapPoint{NAN, NAN};
-  return {{"lat", figure_or_null(place.lat_deg, 9)},
-          {"lon", figure_or_null(place.lon_deg, 9)},
-          {"x", figure_or_null(point.x, map_decimals(map))},
-          {"y", figure_or_null(point.y, map_decimals(map))},
-          {"z", figure_or_null(row.position_m.z, 3)},
-          {"distance_m", figure_or_null(row.distance_m, 2)},
-          {"uncertainty_m", figure_or_null(row.uncertainty_m, 2)},
-          {"near_silhouette", row.near_silhouette ? Json(*row.near_silhouette) : Json()}};
+  columns.emplace_back("lat", figure_or_null(place.lat_deg, 9));
+  columns.emplace_back("lon", figure_or_null(place.lon_deg, 9));
+  columns.emplace_back("x", figure_or_null(point.x, map_decimals(map)));
+  columns.emplace_back("y", figure_or_null(point.y, map_decimals(map)));
+  columns.emplace_back("z", figure_or_null(row.position_m.z, 3));
+  columns.emplace_back("distance_m", figure_or_null(row.distance_m, 2));
+  columns.emplace_back("uncertainty_m", figure_or_null(row.uncertainty_m, 2));
+  columns.emplace_back("near_silhouette", row.near_silhouette ? Json(*row.near_silhouette) : Json());
 }
 
-Json place_columns(const LocatedRow& row, bool has_shapes) {
-  Json columns{{"col", figure_or_null(row.at_px.x, 3)},
-               {"row", figure_or_null(row.at_px.y, 3)},
-               {"visible", row.visible_share > 0},
-               {"distance_m", figure_or_null(row.distance_m, 2)}};
-  if (has_shapes) {
-    columns["visible_share"] = figure_or_null(row.visible_share, 4);
-    columns["pixels_wkt"] = row.in_photo ? Json(wkt_of(*row.in_photo, 2)) : Json();
-  }
-  return columns;
+void add_place_columns(const LocatedRow& row, bool has_shapes, Columns& columns) {
+  columns.emplace_back("col", figure_or_null(row.at_px.x, 3));
+  columns.emplace_back("row", figure_or_null(row.at_px.y, 3));
+  columns.emplace_back("visible", row.visible_share > 0);
+  columns.emplace_back("distance_m", figure_or_null(row.distance_m, 2));
+  if (!has_shapes) return;
+  columns.emplace_back("visible_share", figure_or_null(row.visible_share, 4));
+  columns.emplace_back("pixels_wkt", row.in_photo ? Json(wkt_of(*row.in_photo, 2)) : Json());
 }
 
 /// Formats differ on whether case counts.
-std::vector<std::string> own_column_names(const FeatureTable& given, const Json& added, bool has_shapes,
+std::vector<std::string> own_column_names(const FeatureTable& given, const Columns& added, bool has_shapes,
                                           Report& report) {
   std::set<std::string> taken;
   if (has_shapes) taken.insert("wkt");
-  for (const auto& column : added.items()) taken.insert(column.key());
+  for (const auto& column : added) taken.insert(column.first);
   std::vector<std::string> names;
   std::vector<std::string> renamed;
   for (const std::string& heading : given.columns) {
@@ -144,16 +145,21 @@ LocatedTable tabulate_located(Locating kind, const FeatureTable& given,
   note_rows(kind, given, located, report);
   LocatedTable table{Json::array(), {}, map.crs()};
   std::vector<std::string> names;
+  Columns added;
   for (auto feature = given.features.begin(); const LocatedRow& row : located) {
-    Json added = kind == Locating::pixels ? pixel_columns(row, frame, map) : place_columns(row, has_shapes);
+    added.clear();
+    kind == Locating::pixels ? add_pixel_columns(row, frame, map, added)
+                             : add_place_columns(row, has_shapes, added);
     if (kind == Locating::pixels && has_shapes) add_extent(row, added);
-    added["status"] = row_status_names.at(static_cast<std::size_t>(row.status));
-    added["message"] = row.message.empty() ? Json() : Json(report.worded(row.message));
+    added.emplace_back("status", row_status_names.at(static_cast<std::size_t>(row.status)));
+    added.emplace_back("message", row.message.empty() ? Json() : Json(report.worded(row.message)));
     if (table.rows.empty()) names = own_column_names(given, added, has_shapes, report);
-    Json all = Json::object();
+    Json::object_t all;
+    all.reserve(names.size() + added.size() + 1);
     for (std::size_t column = 0; column < names.size(); ++column)
-      all[names[column]] = column < feature->fields.size() ? json_of(feature->fields[column]) : Json();
-    all.update(added);
+      all.emplace_back(names[column],
+                       column < feature->fields.size() ? json_of(feature->fields[column]) : Json());
+    for (auto& [name, value] : added) all.emplace_back(name, std::move(value));
     table.shapes.push_back(shape_on_map(row, map));
     if (has_shapes)
       all["wkt"] = table.shapes.back() ? Json(wkt_of(*table.shapes.back(), map_decimals(map))) : Json();

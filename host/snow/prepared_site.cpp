@@ -1,5 +1,7 @@
 #include "host/snow/prepared_site.hpp"
 
+#include "host/snow/cropped_grids.hpp"
+
 namespace firn {
 
 const SnowGrids& PreparedSite::grids() {
@@ -7,11 +9,19 @@ const SnowGrids& PreparedSite::grids() {
   return *grids_;
 }
 
-SnowGrids PreparedSite::grids_with_treeline(double treeline_m) {
+SnowGrids PreparedSite::with_treeline(const SnowGrids& grids, double treeline_m) const {
   CoverModel model = cover_;
   model.treeline_m = static_cast<float>(treeline_m);
   Report unsaid;
-  return load_snow_grids(land_, grids().terrain.grids, model, backend_, unsaid);
+  SnowGrids other = load_snow_grids(land_, grids.terrain.grids, model, backend_, unsaid);
+  std::tie(other.mean_height_m, other.highest_m, other.firn_line_m) =
+      std::tie(grids.mean_height_m, grids.highest_m, grids.firn_line_m);
+  return other;
+}
+
+Winter PreparedSite::winter_around(const std::vector<Vec2>& places_m, const SnowModel& model) {
+  const std::optional<SnowGrids> part = cropped_around(grids(), places_m, backend_);
+  return part ? prepare_winter(*part, model, backend_, cache_, *report_) : winter(model);
 }
 
 const Winter& PreparedSite::winter(const SnowModel& model) {

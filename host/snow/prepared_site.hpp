@@ -22,10 +22,13 @@ class PreparedSite {
     return {land_, cover, backend_, cache_, *report_};
   }
   const SnowGrids& grids();
-  /// The same, with cover that is not mapped estimated from another treeline. It is not kept.
-  SnowGrids grids_with_treeline(double treeline_m);
+  /// The same or a part of them, with cover that is not mapped estimated from another treeline. It is not
+  /// kept.
+  [[nodiscard]] SnowGrids with_treeline(const SnowGrids& grids, double treeline_m) const;
   /// Only the last winter is kept, so asking for another model's ends the life of the one before.
   const Winter& winter(const SnowModel& model);
+  /// One that holds at least these places. If it is not the whole site's, only the cache keeps it.
+  Winter winter_around(const std::vector<Vec2>& places_m, const SnowModel& model);
   /// Takes a winter that another rank has prepared.
   void adopt(const SnowModel& model, PreparedSnow snow) { winter_ = {grids(), model, std::move(snow)}; }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/geo/resample.hpp"
+#include "host/io/large_vector.hpp"
 
 namespace firn {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 /// The city-block distance from each node to the nearest unknown one, in cells.
 std::vector<float> cells_from_unknown(const Raster& layer) {
   const Grid& grid = layer.grid;
-  std::vector<float> cells(layer.values.size());
+  std::vector<float> cells = large_vector<float>(layer.values.size());
   // Up and down the columns first, which vectorises, and then along each row.
   for (int index = 0; index < grid.size(); ++index) {
     const float below = index < grid.columns ? infinity : cells[index - grid.columns];
@@ -31,7 +32,10 @@ std::vector<float> cells_from_unknown(const Raster& layer) {
 }  // namespace
 
 Blend::Blend(const Grid& grid, int threads)
-    : heights_m_(unknown_raster(grid)), weight_(grid.size()), open_nodes_(grid.size()), threads_(threads) {}
+    : heights_m_(unknown_raster(grid)),
+      weight_(large_vector<float>(grid.size())),
+      open_nodes_(grid.size()),
+      threads_(threads) {}
 
 std::optional<Grid> Blend::part_for(const Box& bounds_m, float feather_m) const {
   const Grid& grid = heights_m_.grid;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cuda/core/algorithms.hpp"
 #include "firn/errors.hpp"
 #include "host/geo/resample.hpp"
 #include "host/terrain/mosaic.hpp"
@@ -176,8 +177,8 @@ Patch Dem::in_metres(Patch heights) const {
   return heights;
 }
 
-Patch Dem::read_as_stored(const Window& window, GDALRIOResampleAlg thinning) const {
-  return in_metres(file_.read(window, thinning));
+Patch Dem::read_as_stored(const Window& window, GDALRIOResampleAlg thinning, int threads) const {
+  return in_metres(file_.read(window, thinning, threads));
 }
 
 void Dem::settle_sea_floor(Patch& heights_m, Report& report) const {
@@ -200,13 +201,19 @@ void Dem::settle_sea_floor(Patch& heights_m, Report& report) const {
 }
 
 Dem::Mended Dem::mend(Patch heights_m, int threads, Report& report) const {
-  refuse_wrong_unit(heights_m, file_.name());
+  const Census census =
+      take_census(cpu_backend(threads), Buffer<float>::over(cpu_backend(threads), heights_m.values));
+  const bool has_high_values = census.highest > std::min(highest_land_m, high_code_m() - 1);
+  if (has_high_values) refuse_wrong_unit(heights_m, file_.name());
   if (options_.z_unit.empty()) doubt_picture(heights_m, is_8_bit_, file_.name(), report);
   const float cell_m = file_.cell_m() * static_cast<float>(heights_m.window.step);
   Repairs repairs;
-  if (!is_service()) repairs.impossible = reject_undeclared_fill(heights_m, cell_m, high_code_m());
-  settle_sea_floor(heights_m, report);
-  repairs.impossible += reject_impossible(heights_m);
+  if (has_high_values || census.lowest <= 0 ||
+      census.finite + census.not_known < std::ssize(heights_m.values)) {
+    if (!is_service()) repairs.impossible = reject_undeclared_fill(heights_m, cell_m, high_code_m());
+    settle_sea_floor(heights_m, report);
+    repairs.impossible += reject_impossible(heights_m);
+  }
   repairs.spikes = reject_spikes(heights_m, cell_m, threads);
   repairs.spikes += reject_junk_at_voids(heights_m, cell_m);
   const FilledVoids voids = fill_voids(heights_m, largest_void_m2_ / square(cell_m),
@@ -233,16 +240,18 @@ Dem::Mended Dem::read_window(Window window, int threads, Report& report) const {
   // Small tiles have no overviews to take means from.
   GDALRIOResampleAlg thinning =
       mosaic_ && mosaic_->tiles().front()->is_small() ? GRIORA_NearestNeighbour : GRIORA_Average;
-  Mended mended = mend(read_as_stored(window, thinning), threads, report);
+  // A wide margin is read at once where it adds little.
+  const Window wide = widened(window, void_margin_cells, file_.whole());
+  const bool is_wide = !is_service() && 1.0 * wide.columns * wide.rows < 1.4 * window.columns * window.rows;
+  Mended mended = mend(read_as_stored(is_wide ? wide : window, thinning, threads), threads, report);
   if (is_service()) return mended;
   // A mean of heights and undeclared fill would pass for a height.
   const bool tainted = thinning == GRIORA_Average && window.step > 1 && mended.repairs.impossible > 0;
-  const bool cut = cuts_a_void(mended.heights_m, file_.whole());
+  const bool cut = !is_wide && cuts_a_void(mended.heights_m, file_.whole());
   if (!tainted && !cut) return mended;
   if (tainted) thinning = GRIORA_NearestNeighbour;
-  if (cut) window = widened(window, void_margin_cells, file_.whole());
   mended = {};
-  return mend(read_as_stored(window, thinning), threads, report);
+  return mend(read_as_stored(cut || is_wide ? wide : window, thinning, threads), threads, report);
 }
 
 std::shared_ptr<const Dem::Mended> Dem::overview(int threads, Report& report) const {
@@ -253,9 +262,9 @@ std::shared_ptr<const Dem::Mended> Dem::overview(int threads, Report& report) co
   const auto whole = std::make_shared<Mended>();
   whole->notes = report.notes_during([&] {
     std::optional<Patch> stored = read_ahead_.valid() ? read_ahead_.get() : std::nullopt;
-    *whole = mend(
-        stored ? in_metres(std::move(*stored)) : read_as_stored(overview_window(), GRIORA_NearestNeighbour),
-        threads, report);
+    *whole = mend(stored ? in_metres(std::move(*stored))
+                         : read_as_stored(overview_window(), GRIORA_NearestNeighbour, threads),
+                  threads, report);
     note_repairs(*whole, report);
   });
   file_.dataset().FlushCache(false);

@@ -61,7 +61,8 @@ class Dem {
   [[nodiscard]] std::shared_ptr<const Mended> overview(int threads, Report& report) const;
 
   /// In metres, with no repairs.
-  [[nodiscard]] Patch read_as_stored(const Window& window, GDALRIOResampleAlg thinning) const;
+  [[nodiscard]] Patch read_as_stored(const Window& window, GDALRIOResampleAlg thinning,
+                                     int threads = 1) const;
 
  private:
   [[nodiscard]] Patch in_metres(Patch heights) const;

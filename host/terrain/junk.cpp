@@ -4,6 +4,8 @@
 #include <deque>
 #include <utility>
 
+#include "host/terrain/areas.hpp"
+
 namespace firn {
 namespace {
 
@@ -14,10 +16,6 @@ float steepest_rise_m(float distance_m) { return 60 + 2 * distance_m; }
 /// themselves. A real spire is wider, or has steep ground around it.
 bool is_spike(const Patch& patch, int column, int row, float least_jump_m) {
   const float here_m = patch.at(column, row);
-  if (column > 0 && column + 1 < patch.columns &&
-      std::abs(patch.at(column - 1, row) - here_m) < least_jump_m &&
-      std::abs(patch.at(column + 1, row) - here_m) < least_jump_m)
-    return false;
   std::array<float, 8> around_m{};
   int count = 0;
   int near = 0;
@@ -102,30 +100,19 @@ int reject_padding(Patch& patch, float level_m, float cell_m) {
 
 int reject_level_areas(Patch& patch, float level_m, float cell_m) {
   constexpr float least_cliff_share = 0.8F;
-  const int size = patch.columns * patch.rows;
   int count = reject_padding(patch, level_m, cell_m);
-  std::vector<bool> seen(size);
-  for (int seed = 0; seed < size; ++seed) {
-    if (patch.values[seed] != level_m || seen[seed]) continue;
-    std::vector<int> area{seed};
-    seen[seed] = true;
+  for (const Area& area :
+       connected_parts(cells_where(patch, [=](float value) { return value == level_m; }))) {
     Rim rim;
-    for (std::size_t next = 0; next < area.size(); ++next) {
-      const int cell = area[next];
-      patch.for_neighbours(cell, [&](int other) {
-        if (patch.values[other] != level_m) {
-          rim.add(patch, level_m, other, other - cell, cell_m);
-        } else if (!seen[other]) {
-          seen[other] = true;
-          area.push_back(other);
-        }
-      });
-    }
+    for_outline(patch, area, [&](int cell, int beside) {
+      if (beside >= 0) rim.add(patch, level_m, beside, beside - cell, cell_m);
+    });
     if (rim.cliffs == 0 ||
         static_cast<float>(rim.cliffs) < least_cliff_share * static_cast<float>(rim.length))
       continue;
-    for (const int cell : area) patch.values[cell] = unknown;
-    count += static_cast<int>(area.size());
+    for (const auto [row, first, end] : area)
+      std::fill_n(&patch.values[row * patch.columns + first], end - first, unknown);
+    count += count_cells(area);
   }
   return count;
 }
@@ -134,18 +121,14 @@ int reject_level_areas(Patch& patch, float level_m, float cell_m) {
 std::vector<int> cells_beside_voids(const Patch& patch, std::vector<bool>& doubted) {
   constexpr int widest_rim_cells = 4;
   std::vector<int> rim;
-  const auto spread = [&](int cell) {
-    patch.for_neighbours(cell, [&](int other) {
-      if (!is_known(patch.values[other]) || doubted[other]) return;
-      doubted[other] = true;
-      rim.push_back(other);
-    });
+  const auto doubt = [&](int cell) {
+    if (cell < 0 || !is_known(patch.values[cell]) || doubted[cell]) return;
+    doubted[cell] = true;
+    rim.push_back(cell);
   };
-  for (int cell = 0; cell < patch.columns * patch.rows; ++cell) {
-    if (!is_known(patch.values[cell])) spread(cell);
-  }
+  for_outline(patch, unknown_cells(patch), [&](int, int beside) { doubt(beside); });
   for (std::size_t next = 0, ring = 1; ring < widest_rim_cells; ++ring) {
-    for (const std::size_t end = rim.size(); next < end; ++next) spread(rim[next]);
+    for (const std::size_t end = rim.size(); next < end; ++next) patch.for_neighbours(rim[next], doubt);
   }
   return rim;
 }
@@ -184,10 +167,25 @@ int reject_spikes(Patch& heights_m, float cell_m, int threads) {
   const float least_jump_m = steepest_rise_m(cell_m);
   std::vector<std::vector<int>> spikes(heights_m.rows);
   for_ranges(cpu_backend(threads), heights_m.rows, [&](int begin, int end) {
+    std::string suspect(heights_m.columns, '\1');
+    char* const marks = suspect.data();
+    const int last = heights_m.columns - 1;
+    const float jump_m = least_jump_m;
     for (int row = begin; row < end; ++row) {
-      for (int column = 0; column < heights_m.columns; ++column) {
-        if (is_known(heights_m.at(column, row)) && is_spike(heights_m, column, row, least_jump_m))
-          spikes[row].push_back(column);
+      // A spike differs from one of the cells to its left and right, at least. Few do, and this test
+      // vectorises.
+      const float* line_m = &heights_m.values[row * heights_m.columns];
+      FIRN_LANES
+      for (int column = 1; column < last; ++column) {
+        const bool is_even_before = std::abs(line_m[column - 1] - line_m[column]) < jump_m;
+        const bool is_even_after = std::abs(line_m[column + 1] - line_m[column]) < jump_m;
+        marks[column] =
+            static_cast<char>(static_cast<int>(is_known(line_m[column])) >
+                              (static_cast<int>(is_even_before) & static_cast<int>(is_even_after)));
+      }
+      for (std::size_t column = 0; (column = suspect.find('\1', column)) != std::string::npos; ++column) {
+        if (is_known(line_m[column]) && is_spike(heights_m, static_cast<int>(column), row, least_jump_m))
+          spikes[row].push_back(static_cast<int>(column));
       }
     }
   });
@@ -201,7 +199,6 @@ int reject_spikes(Patch& heights_m, float cell_m, int threads) {
 
 int reject_junk_at_voids(Patch& heights_m, float cell_m) {
   std::vector<float>& values = heights_m.values;
-  if (std::ranges::all_of(values, is_known)) return 0;
   std::vector<bool> doubted(values.size());
   std::vector<int> rim = cells_beside_voids(heights_m, doubted);
   const auto is_trusted = [&](int cell) { return is_known(values[cell]) && !doubted[cell]; };

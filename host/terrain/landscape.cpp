@@ -275,6 +275,7 @@ Raster Landscape::tier_heights_m(std::size_t level, const Grid& grid) const {
 }
 
 Raster Landscape::heights_m(const Grid& grid) const {
+  if (tiers_.size() == 1) return tier_heights_m(0, grid);
   Blend blend(grid, threads_);
   for (std::size_t level = 0; level < tiers_.size() && !blend.complete(); ++level) {
     const Tier& tier = tiers_[level];

@@ -89,7 +89,10 @@ RingedTerrain load_planned_rings(const Landscape& land, const std::vector<Planne
       if (ring.uses_next) continue;
       const Raster heights_m =
           ring.box_m.empty() ? unknown_raster(grids[level]) : land.heights_m(grids[level]);
-      std::ranges::copy(heights_m.values, all_m.begin() + laid.grids[level++].first);
+      const auto own_m = all_m.begin() + laid.grids[level++].first;
+      for_ranges(cpu_backend(backend.threads), heights_m.grid.size(), [&](int begin, int end) {
+        std::copy(heights_m.values.begin() + begin, heights_m.values.begin() + end, own_m + begin);
+      });
     }
   });
   ground.terrain.grid_table =
@@ -162,19 +165,18 @@ Sector sector_over(const Box& box_m, Vec2 eye_m) {
 FineRings load_fine_rings(const Landscape& land, const Sector& sector, const Reach& reach, float wanted_rad,
                           const Backend& backend) {
   constexpr double spare_nodes = 16e6;
-  constexpr double most_nodes = 64e6;
   const auto plan = [&](float cell_rad) {
     return sharing_grids(plan_rings(land, sector, range_within(land, sector, reach), cell_rad));
   };
   float cell_rad = std::min(wanted_rad, 0x1p-16F);
   while (cell_rad < 0.02F &&
-         count_nodes(plan(cell_rad)) > (2 * cell_rad <= wanted_rad ? spare_nodes : most_nodes))
+         count_nodes(plan(cell_rad)) > (2 * cell_rad <= wanted_rad ? spare_nodes : most_ring_nodes))
     cell_rad *= 2;
   return {load_planned_rings(land, plan(cell_rad), sector.apex_m, reach, backend), cell_rad};
 }
 
 RingedTerrain load_rings(const Landscape& land, const CameraModel& camera, const Reach& reach,
-                         const Backend& backend, Report& report, double most_nodes) {
+                         const Backend& backend, Report& report, double most_nodes, RingGrids grids) {
   const Sector sector = sector_of(camera);
   const float range_m = range_within(land, sector, reach);
   float coarsening = 1;
@@ -188,7 +190,8 @@ RingedTerrain load_rings(const Landscape& land, const CameraModel& camera, const
         "to fit in memory, far ground has cells of up to {} pixels; a shorter `range` gives more detail",
         coarsening));
   }
-  return load_planned_rings(land, plan, sector.apex_m, reach, backend);
+  return load_planned_rings(land, grids == RingGrids::shared ? sharing_grids(plan) : plan, sector.apex_m,
+                            reach, backend);
 }
 
 }  // namespace firn

@@ -18,11 +18,17 @@ Sector sector_of(const CameraModel& camera);
 /// The narrowest that holds a box.
 Sector sector_over(const Box& box_m, Vec2 eye_m);
 
+inline constexpr double most_ring_nodes = 64e6;
+
+/// A ring may use the next one's grid, where that holds its own, only if nothing will change their heights.
+enum class RingGrids : std::uint8_t { own, shared };
+
 /// Rings of distance over the camera's sector. A ring's cells are those of the finest file there, doubled for
 /// as long as they stay within a pixel's footprint, which keeps the error under half a pixel on slopes that
 /// break by up to 60°. Past `most_nodes` in all they are made coarser still, with a note.
 RingedTerrain load_rings(const Landscape& land, const CameraModel& camera, const Reach& reach,
-                         const Backend& backend, Report& report, double most_nodes = 64e6);
+                         const Backend& backend, Report& report, double most_nodes = most_ring_nodes,
+                         RingGrids grids = RingGrids::own);
 
 /// The same with ground in the place of what `near` leaves out. It is the DEM's, lowered wherever it would
 /// hide what lies beyond.

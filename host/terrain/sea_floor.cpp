@@ -23,6 +23,8 @@ constexpr std::array<GeoBox, 6> deep_basins{{{35, 30, 36, 33.2},
 /// A no-data code repeats one value, and spikes are few.
 bool has_much_below(const Patch& heights_m, float level_m) {
   constexpr std::size_t least_values = 4;
+  if (std::ranges::count_if(heights_m.values, [=](float height_m) { return height_m < level_m; }) == 0)
+    return false;
   std::set<float> values;
   std::size_t count = 0;
   for (const float height_m : heights_m.values) {

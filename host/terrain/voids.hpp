@@ -13,6 +13,6 @@ struct FilledVoids {
 /// Fills each void of up to `largest_void` cells that known ground encloses, or encloses but for a neck. Any
 /// other is the outside of the survey, and stays unknown. So do the cells of `no_file`, which is empty if
 /// there are none.
-FilledVoids fill_voids(Patch& heights_m, double largest_void, std::vector<bool> no_file = {});
+FilledVoids fill_voids(Patch& heights_m, double largest_void, const std::vector<bool>& no_file = {});
 
 }  // namespace firn

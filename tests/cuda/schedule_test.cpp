@@ -99,13 +99,14 @@ std::vector<float> elevations_of(const std::vector<Crest>& crests) {
 TEST_P(Schedules, PanoramasAreSweptAndMatchedInABatchAsAlone) {
   const RingedTerrain rings{nested_coast(backend), {450, 2000}};
   const RingedTerrain serial_rings{nested_coast(serial), rings.outer_m};
-  Patterns patterns{{{700, 0, 1}, {90, 0, 1, -2}, {700, 0, 1, 1}}, {BendGroup{.weight = 0.5F}}};
+  Patterns patterns{{{700, 0, 1, 0, 1}, {90, 0, 1, -2, 1, -2}, {700, 0, 1, 1, 1, 1}},
+                    {BendGroup{.weight = 0.5F}}};
   for (int lag = 0; Bend & bend : patterns.groups.front().bends) {
     ++lag;
     bend = {-lag, 0, lag, 0.01F, 100, 4};
   }
   // Few bearings are cut into stretches, and many are not.
-  for (const int bearings : {300, 17'000}) {
+  for (const auto& [bearings, screened] : {std::pair{300, 0}, {17'000, 12}}) {
     std::vector<Lookout> lookouts;
     std::vector<Crest> expected;
     std::vector<float> expected_scores;
@@ -114,7 +115,7 @@ TEST_P(Schedules, PanoramasAreSweptAndMatchedInABatchAsAlone) {
       lookouts.push_back({&rings, {}, sweep});
       const Buffer<Crest> alone = sweep_silhouettes(serial, {{&serial_rings, {}, sweep}});
       std::ranges::copy(alone.read(), std::back_inserter(expected));
-      for (const Match& match : best_matches(serial, match_patterns(serial, alone, 1, patterns), 10))
+      for (const Match& match : best_matches(serial, match_patterns(serial, alone, 1, patterns, 0), 10))
         expected_scores.push_back(match.score);
     }
     const std::vector<float> expected_rad = elevations_of(expected);
@@ -127,7 +128,7 @@ TEST_P(Schedules, PanoramasAreSweptAndMatchedInABatchAsAlone) {
     EXPECT_LE(differing, backend.target == Target::cpu ? 0 : bearings / 100);
     std::vector<float> scores;
     for (const Match& match :
-         best_matches(backend, match_patterns(backend, {backend, expected}, 3, patterns), 10))
+         best_matches(backend, match_patterns(backend, {backend, expected}, 3, patterns, screened), 10))
       scores.push_back(match.score);
     EXPECT_THAT(scores, Pointwise(NanSensitiveFloatNear(1e-4F), expected_scores));
   }
