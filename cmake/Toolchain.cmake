@@ -33,8 +33,7 @@ endif()
 
 add_library(firn_options INTERFACE)
 target_include_directories(firn_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_compile_definitions(firn_options INTERFACE FIRN_WITH_CUDA=${FIRN_WITH_CUDA} FIRN_WITH_HIGHWAY=${FIRN_WITH_HIGHWAY}
-                           FIRN_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(firn_options INTERFACE FIRN_WITH_CUDA=${FIRN_WITH_CUDA} FIRN_WITH_HIGHWAY=${FIRN_WITH_HIGHWAY})
 target_link_libraries(firn_options INTERFACE OpenMP::OpenMP_CXX Threads::Threads)
 
 # No fast-math: unknown ground is NaN and sky is infinity. These flags keep both.

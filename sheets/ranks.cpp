@@ -1,8 +1,10 @@
 #include "sheets/ranks.hpp"
 
 #include <fmt/format.h>
-#include <mpi.h>
 #include <sched.h>
+#if FIRN_WITH_MPI
+#include <mpi.h>
+#endif
 
 #include <limits>
 #include <thread>
@@ -14,15 +16,20 @@
 namespace firn {
 namespace {
 
-constexpr int head_tag = 1;
-constexpr int body_tag = 2;
-
 bool is_set(const char* variable) { return std::getenv(variable) != nullptr; }
 
 int count_in(const char* variable) {
   const char* text = std::getenv(variable);
   return text == nullptr ? 1 : static_cast<int>(number_in(text).value_or(1));
 }
+
+}  // namespace
+
+#if FIRN_WITH_MPI
+namespace {
+
+constexpr int head_tag = 1;
+constexpr int body_tag = 2;
 
 /// How many ranks of a node may run on the same first core as this one.
 int sharing_cores(MPI_Comm node) {
@@ -72,17 +79,6 @@ Ranks::Ranks(bool join)
   MPI_Comm_free(&node);
 }
 
-void Ranks::require_whole_job() const {
-  if (count_ > 1 || is_set("OMPI_COMM_WORLD_SIZE")) return;
-  const int tasks = count_in(
-      is_set("SLURM_STEP_NUM_TASKS") || !is_set("SLURM_PROCID") ? "SLURM_STEP_NUM_TASKS" : "SLURM_NTASKS");
-  if (tasks <= 1) return;
-  throw InputError(fmt::format(
-      "Slurm started {} tasks, but MPI sees one; set FIRN_LAUNCHER in slurm/site.sh to 'srun --mpi=pmix' or "
-      "'mpirun --bind-to none', or start firn with one of those",
-      tasks));
-}
-
 void Ranks::send(int to, const Message& message) const {
   if (message.body.size() > std::numeric_limits<int>::max()) {
     throw std::runtime_error(
@@ -122,6 +118,36 @@ int Ranks::leave(int exit_code) {
   }
   MPI_Finalize();
   return exit_code_.value_or(exit_code);
+}
+
+#else
+
+Ranks::Ranks(bool join) : threads_(cpu_backend().threads) {
+  if (join) stop_signal_.emplace();
+}
+void Ranks::send(int /*to*/, const Message& /*message*/) const {
+  throw std::logic_error("there is no other rank");
+}
+std::optional<Executor::Message> Ranks::poll() { return std::nullopt; }
+int Ranks::leave(int exit_code) { return exit_code; }
+
+#endif
+
+void Ranks::require_whole_job() const {
+  const int slurm_tasks = count_in(
+      is_set("SLURM_STEP_NUM_TASKS") || !is_set("SLURM_PROCID") ? "SLURM_STEP_NUM_TASKS" : "SLURM_NTASKS");
+  if (const int launched = std::max({count_in("OMPI_COMM_WORLD_SIZE"), count_in("PMI_SIZE"), slurm_tasks});
+      FIRN_WITH_MPI == 0 && launched > 1)
+    throw InputError(
+        fmt::format("{} processes were started, but this firn has no MPI, so each would do all the work; "
+                    "start one, which uses "
+                    "all its machine's cores, or install the conda package or a build from source",
+                    launched));
+  if (count_ > 1 || is_set("OMPI_COMM_WORLD_SIZE") || slurm_tasks <= 1) return;
+  throw InputError(fmt::format(
+      "Slurm started {} tasks, but MPI sees one; set FIRN_LAUNCHER in slurm/site.sh to 'srun --mpi=pmix' or "
+      "'mpirun --bind-to none', or start firn with one of those",
+      slurm_tasks));
 }
 
 }  // namespace firn

@@ -36,7 +36,8 @@ Grid grid_around(Vec2 tag_m, const SearchOptions& options) {
           options.step_m};
 }
 
-const SearchDetail coarse_detail{.samples = 32, .rolls_deg = {0}};
+/// A view that one standpoint misses is found from the next, so all lenses are screened.
+const SearchDetail coarse_detail{.samples = 32, .rolls_deg = {0}, .widest_screened_deg = 360};
 
 /// From hundreds of standpoints, the lenses near EXIF's take a tenth of the time that all do.
 Evidence with_likely_lens(Evidence evidence) {

@@ -18,7 +18,6 @@ constexpr float match_sharpness(int lag) { return lag == 1 ? 1.5F : lag == 2 ? 2
 // Overlapping bends say much the same, so a fifth of them find the headings that are worth scoring in full.
 constexpr int screening_stride = 4;  // in samples
 constexpr double screened_share = 0.08;
-constexpr int screened_per_match = 2;
 
 // Seeds that are closer than this are one view.
 constexpr double alike_lens_share = 0.08;
@@ -83,13 +82,15 @@ SkylineSearch::SkylineSearch(const Evidence& evidence, const SearchDetail& detai
       for (const double roll_deg : detail.rolls_deg) {
         pose.roll_deg = evidence.priors.roll_deg + roll_deg;
         pose.pitch_deg = likely_pitch_deg(evidence, evidence.traces[trace], pose);
-        add_pattern(evidence, {pose, static_cast<int>(trace)}, samples);
+        add_pattern(evidence, {pose, static_cast<int>(trace)}, samples,
+                    pose.hfov_deg < detail.widest_screened_deg);
       }
     }
   }
 }
 
-void SkylineSearch::add_pattern(const Evidence& evidence, const Candidate& seen_as, int samples) {
+void SkylineSearch::add_pattern(const Evidence& evidence, const Candidate& seen_as, int samples,
+                                bool is_screened) {
   constexpr int most_steps = 400'000;
   const std::vector<Sample> line = sample_trace(evidence, seen_as, samples);
   const Pose image = evidence.image.crop(seen_as.pose);
@@ -97,7 +98,8 @@ void SkylineSearch::add_pattern(const Evidence& evidence, const Candidate& seen_
   Pattern pattern{.steps = static_cast<int>(std::min<double>(most_steps, 3 * samples * 360 / image.hfov_deg)),
                   .first_group = static_cast<int>(patterns_.groups.size()),
                   .prior = evidence.priors.of_lens(seen_as.pose.hfov_deg)};
-  pattern.screening_prior = pattern.prior / 2;
+  pattern.screening_prior = is_screened ? pattern.prior / 2 : infinity;
+  unscreened_runs_ += is_screened ? 0 : divide_up(pattern.steps, headings_per_run);
   const auto step_of = [&](int sample) {
     const auto step = static_cast<int>(
         std::lround(line[sample].bearing_rad * static_cast<float>(pattern.steps) / (2 * pi)));
@@ -115,7 +117,7 @@ void SkylineSearch::add_pattern(const Evidence& evidence, const Candidate& seen_
                              line[middle + lag].elevation_rad;
       if (!is_known(bend_rad)) continue;
       bends.emplace_back(Bend{step_of(middle - lag), step_of(middle), step_of(middle + lag), bend_rad},
-                         lag > 1 && middle % std::max(screening_stride, lag) == 0);
+                         is_screened && lag > 1 && middle % std::max(screening_stride, lag) == 0);
       bends_rad.push_back(bend_rad);
     }
     // Bends by chance, and the errors of a true match, follow Cauchy laws of these two widths.
@@ -163,7 +165,9 @@ std::vector<std::vector<Candidate>> SkylineSearch::seeds(const Backend& backend,
   if (patterns_.patterns.empty()) return seeds;
   const int wanted = matches_per_seed * count;
   const double runs = candidates() / headings_per_run;
-  const int screened_runs = std::max(screened_per_match * wanted, static_cast<int>(screened_share * runs));
+  const int screened_runs =
+      unscreened_runs_ + std::max((unscreened_runs_ > 0 ? 1 : 2) * wanted,
+                                  static_cast<int>(screened_share * (runs - unscreened_runs_)));
   const std::vector<Match> matches =
       best_matches(backend,
                    match_patterns(backend, panoramas.on_backend, static_cast<int>(seeds.size()), patterns_,

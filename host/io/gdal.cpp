@@ -9,6 +9,7 @@
 #include <span>
 
 #include "firn/errors.hpp"
+#include "host/io/bundle.hpp"
 #include "host/io/text.hpp"
 
 namespace firn {
@@ -52,6 +53,14 @@ void start_gdal() {
   static std::once_flag started;
   std::call_once(started, [] {
     CPLSetErrorHandler(CPLQuietErrorHandler);
+    // These reach only firn's own copies of the libraries. The environment may describe another package's.
+    if (const std::optional<Path> proj = bundled("proj")) {
+      OSRSetPROJSearchPaths(std::array<const char*, 2>{proj->c_str(), nullptr}.data());
+      CPLSetConfigOption("GDAL_DATA", bundled("gdal").value().c_str());
+      CPLSetConfigOption("GDAL_DRIVER_PATH", bundled("gdalplugins").value().c_str());
+      if (CPLGetConfigOption("SSL_CERT_FILE", nullptr) == nullptr)
+        CPLSetConfigOption("SSL_CERT_FILE", bundled("cacert.pem").value().c_str());
+    }
     GDALAllRegister();
     // Conda turns on PROJ's download of datum grids, without which a node offline could then place no point.
     OSRSetPROJEnableNetwork(FALSE);

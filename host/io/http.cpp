@@ -56,6 +56,7 @@ Response request(const std::string& url, const NetworkOptions& network, const ch
   set(CURLOPT_WRITEFUNCTION, &receive);
   set(CURLOPT_WRITEDATA, &response);
   // GDAL reads the tiles' blocks, so its proxy and its certificates serve here too.
+  start_gdal();
   for (const auto& [option, name] : {std::pair{CURLOPT_PROXY, "GDAL_HTTP_PROXY"},
                                      {CURLOPT_PROXYUSERPWD, "GDAL_HTTP_PROXYUSERPWD"},
                                      {CURLOPT_CAINFO, "SSL_CERT_FILE"},

@@ -1,8 +1,22 @@
 #include "host/io/text_layout.hpp"
 
+#include <fontconfig/fontconfig.h>
+
+#include <mutex>
+
+#include "host/io/bundle.hpp"
+
 namespace firn {
 
 TextLayout lay_out(cairo_t* pen, const std::string& words, double size_px) {
+  static std::once_flag started;
+  std::call_once(started, [] {
+    const std::optional<Path> own = bundled("fonts.conf");
+    if (!own) return;
+    FcConfig* fonts = FcConfigCreate();
+    FcConfigParseAndLoad(fonts, reinterpret_cast<const FcChar8*>(own->c_str()), FcTrue);
+    FcConfigSetCurrent(fonts);
+  });
   TextLayout layout(pango_cairo_create_layout(pen), g_object_unref);
   pango_context_set_round_glyph_positions(pango_layout_get_context(layout.get()), FALSE);
   const std::unique_ptr<PangoFontDescription, decltype(&pango_font_description_free)> font(

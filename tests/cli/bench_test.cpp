@@ -40,14 +40,17 @@ TEST_F(BenchProgram, TakesADemAndTimesWholeJobs) {
   EXPECT_NEAR(cast["columns"], 120, 2);
   EXPECT_EQ(cast["rows"].back()["verdict"], "ok");
 
-  ASSERT_EQ(bench("--jobs --kernel depth,paint,fit,measure --size 300x200 --cells 16 --repeat 1 --json"), 0)
+  ASSERT_EQ(bench("--jobs --kernel locate,viewshed --size 300x200 --cells 300 --threads 1 --repeat 1 --json"),
+            0)
       << read_file("log");
   const Json rows = Json::parse(read_file("out"))["rows"];
-  ASSERT_EQ(rows.size(), 4U);
-  EXPECT_EQ(rows[0]["job"], "depth");
+  ASSERT_EQ(rows.size(), 2U);
+  EXPECT_EQ(rows[0]["job"], "locate");
   for (const Json& row : rows) {
     EXPECT_GT(row["outside_kernels_percent"], 0) << row;
     EXPECT_LT(row["outside_kernels_percent"], 100) << row;
+    EXPECT_GT(row["cpp_ms"], 0) << row;
+    EXPECT_NEAR(row["time_ratio"], row["median_ms"].get<double>() / row["small_ms"].get<double>(), 1e-3);
   }
 }
 

@@ -1,0 +1,49 @@
+# The compilers of the wheel, and the libraries that it holds. The sysroot is the oldest glibc that it runs on.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - gxx 14.*
+  - sysroot_linux-64 2.28.*
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - cccl
+  - libgdal-core
+  - libgdal-netcdf
+  - libhwy
+  - onednn * omp*
+  - eigen
+  - ceres-solver * cpulgpl*
+  - libblas * *netlib  # Ceres needs one and firn never calls it; OpenBLAS would start its threads in every process
+  - liblapack * *netlib
+  - howardhinnant_date
+  - tzdata
+  - ca-certificates
+  - libcurl
+  - libheif * lgpl*
+  - libwebp-base
+  - libpng
+  - cxxopts
+  - tomlplusplus
+  - yaml-cpp
+  - nlohmann_json
+  - fmt
+  - xxhash
+  - lcms2
+  - libexif
+  - libtiff
+  - libjpeg-turbo
+  - pango
+  - glib
+  - freetype
+  - expat
+  - zlib
+  - xorg-xorgproto
+  - font-ttf-dejavu-sans-mono
+  - cpp-httplib
+  - pybind11
+  - python
+  - pip
+  - scikit-build-core
+  - patchelf
+  - pyelftools
+  - wheel
