@@ -1,6 +1,6 @@
 // From a call's keys to the options of Site's jobs, and to the files that those are saved in.
-#include "host/io/gdal.hpp"
 #include "host/jobs/glimpses.hpp"
+#include "host/photo/heic.hpp"
 #include "host/photo/photo.hpp"
 #include "host/reports/fit_folder.hpp"
 #include "host/reports/fitted_scene.hpp"
@@ -16,9 +16,7 @@ bool downloads_heights(const SiteOptions& maps) {
 }
 
 /// A picture of one band, such as of classes or temperatures, cannot be matched with a photo.
-bool is_photograph(const std::string& file) {
-  return open_dataset(file, "the photo", GDAL_OF_RASTER)->GetRasterCount() >= 3;
-}
+bool is_photograph(const std::string& file) { return open_picture(file, "the photo")->GetRasterCount() >= 3; }
 
 void require_photo(const Call& call) {
   if (call.scene.photo.file.empty() && !call.inputs.photo)

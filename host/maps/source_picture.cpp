@@ -5,6 +5,7 @@
 #include <set>
 
 #include "host/geo/map_file.hpp"
+#include "host/photo/heic.hpp"
 #include "host/photo/photo.hpp"
 
 namespace firn {
@@ -96,7 +97,7 @@ SourcePicture source_picture_of(Photo photo, const Path& mask, const Region& reg
 
 SourcePicture read_source_picture(const Path& path, const Path& mask, const Region& region,
                                   const Backend& backend) {
-  const Dataset file = open_dataset(path, "the photo", GDAL_OF_RASTER);
+  const Dataset file = open_picture(path, "the photo");
   // A grey JPEG is a photo, which EXIF may turn.
   if (file->GetRasterCount() != 1 || EQUAL(file->GetDriverName(), "JPEG"))
     return source_picture_of(read_whole_photo(path), mask, region, backend);

@@ -2,21 +2,16 @@
 #include "host/photo/containers.hpp"
 
 #include <libexif/exif-loader.h>
-#include <libheif/heif.h>
 #include <png.h>
 #include <webp/demux.h>
 
 #include <csetjmp>
 #include <cstdio>
-#include <memory>
+
+#include "host/photo/heic.hpp"
 
 namespace firn {
 namespace {
-
-template <class T, class Free>
-std::unique_ptr<T, Free*> owned(T* pointer, Free* free) {
-  return {pointer, free};
-}
 
 std::string as_bytes(const unsigned char* data, std::size_t size) { return {data, data + size}; }
 
@@ -68,43 +63,15 @@ Embedded embedded_in_webp(const Path& path) {
   return {chunk("EXIF"), chunk("ICCP"), chunk("XMP ")};
 }
 
-Embedded embedded_in_heic(const Path& path) {
-  const auto file = owned(heif_context_alloc(), heif_context_free);
-  heif_image_handle* primary = nullptr;
-  if (heif_context_read_from_file(file.get(), path.c_str(), nullptr).code != heif_error_Ok ||
-      heif_context_get_primary_image_handle(file.get(), &primary).code != heif_error_Ok)
-    return {};
-  const auto image = owned(primary, heif_image_handle_release);
-  Embedded embedded;
-  if (heif_item_id item = 0;
-      heif_image_handle_get_list_of_metadata_block_IDs(image.get(), "Exif", &item, 1) > 0) {
-    embedded.exif.resize(heif_image_handle_get_metadata_size(image.get(), item));
-    heif_image_handle_get_metadata(image.get(), item, embedded.exif.data());
-    // The offset to the TIFF header, which in practice is 0 or passes over the mark.
-    constexpr std::size_t offset_bytes = 4;
-    embedded.exif.erase(0, offset_bytes);
-  }
-  embedded.icc_profile.resize(heif_image_handle_get_raw_color_profile_size(image.get()));
-  if (!embedded.icc_profile.empty())
-    heif_image_handle_get_raw_color_profile(image.get(), embedded.icc_profile.data());
-  if (heif_color_profile_nclx* found = nullptr;
-      heif_image_handle_get_nclx_color_profile(image.get(), &found).code == heif_error_Ok) {
-    const auto primaries = owned(found, heif_nclx_color_profile_free)->color_primaries;
-    if (primaries == heif_color_primaries_SMPTE_EG_432_1) embedded.gamut = Gamut::display_p3;
-    if (primaries == heif_color_primaries_ITU_R_BT_2020_2_and_2100_0) embedded.gamut = Gamut::rec_2020;
-  }
-  return embedded;
-}
-
 }  // namespace
 
 Embedded embedded_in(const Path& path, const std::string& driver) {
   using namespace std::string_literals;
-  Embedded embedded = driver == "JPEG"                       ? Embedded{exif_in_jpeg(path)}
-                      : driver == "PNG"                      ? Embedded{exif_in_png(path)}
-                      : driver == "WEBP"                     ? embedded_in_webp(path)
-                      : driver == "HEIF" || driver == "AVIF" ? embedded_in_heic(path)
-                                                             : Embedded();
+  Embedded embedded = driver == "JPEG"   ? Embedded{exif_in_jpeg(path)}
+                      : driver == "PNG"  ? Embedded{exif_in_png(path)}
+                      : driver == "WEBP" ? embedded_in_webp(path)
+                      : driver == "HEIF" ? embedded_in_heic(path)
+                                         : Embedded();
   const std::string mark = "Exif\0\0"s;
   if (!embedded.exif.empty() && !embedded.exif.starts_with(mark)) embedded.exif.insert(0, mark);
   return embedded;

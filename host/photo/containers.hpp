@@ -1,11 +1,17 @@
 // What JPEG, PNG, WebP and HEIC files hold beside their pixels, and GDAL does not pass on whole.
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "host/io/files.hpp"
 
 namespace firn {
+
+template <class T, class Free>
+std::unique_ptr<T, Free*> owned(T* pointer, Free* free) {
+  return {pointer, free};
+}
 
 /// The primaries that a file may name in place of a profile.
 enum class Gamut : std::uint8_t { srgb, display_p3, rec_2020, adobe_rgb };

@@ -8,6 +8,7 @@
 #include "host/io/files_behind.hpp"
 #include "host/io/text.hpp"
 #include "host/io/time.hpp"
+#include "host/photo/heic.hpp"
 
 namespace firn {
 namespace {
@@ -199,8 +200,7 @@ TagSources read_tags(const Path& path, GDALDataset& opened, const Embedded& embe
   TagSources sources{.exif = EQUAL(opened.GetDriverName(), "GTiff") ? tags_in_tiff(path, opened)
                                                                     : tags_in_exif(embedded.exif)};
   // HEIC's container turns its pixels, and its EXIF only repeats that.
-  if (EQUAL(opened.GetDriverName(), "HEIF") || EQUAL(opened.GetDriverName(), "AVIF"))
-    sources.exif.erase("Orientation");
+  if (container_of(opened) == "HEIF") sources.exif.erase("Orientation");
   char** packet = opened.GetMetadata("xml:XMP");
   sources.xmp = tags_in_xmp(packet != nullptr && *packet != nullptr ? *packet : embedded.xmp);
   for (const Path& sidecar : xmp_sidecars(path)) {

@@ -6,6 +6,7 @@
 
 #include "firn/errors.hpp"
 #include "host/photo/exif.hpp"
+#include "host/photo/heic.hpp"
 #include "host/photo/jpeg_damage.hpp"
 #include "host/photo/profile.hpp"
 
@@ -126,14 +127,14 @@ Photo read_picture(const Path& path, const std::string& role, int longest_kept_s
         *static_cast<bool*>(CPLGetErrorHandlerUserData()) |= kind >= CE_Warning;
       },
       &warned);
-  const Dataset file = open_dataset(path, role, GDAL_OF_RASTER);
+  const Dataset file = open_picture(path, role, true);
   require_picture(*file, name);
   const int reduction =
       divide_up(std::max(file->GetRasterXSize(), file->GetRasterYSize()), longest_kept_side);
   const Size kept{divide_up(file->GetRasterXSize(), reduction), divide_up(file->GetRasterYSize(), reduction)};
   Photo stored = read_samples(*file, kept, name);
 
-  const std::string driver = file->GetDriverName();
+  const std::string driver = container_of(*file);
   file->FlushCache(false);
   if (const auto damage =
           driver == "JPEG" && !path.string().starts_with("/vsi") ? jpeg_damage(path, warned) : std::nullopt)
@@ -196,8 +197,8 @@ Pose upright_pose(Pose stored, int orientation) {
 Photo read_photo(const Path& path) { return read_picture(path, "the photo"); }
 
 Exif read_exif(const Path& path) {
-  const Dataset file = open_dataset(path, "the photo", GDAL_OF_RASTER);
-  return interpret_tags(read_tags(path, *file, embedded_in(path, file->GetDriverName())));
+  const Dataset file = open_picture(path, "the photo");
+  return interpret_tags(read_tags(path, *file, embedded_in(path, container_of(*file))));
 }
 
 Photo read_whole_photo(const Path& path) { return read_picture(path, "the photo", 2 * usual_kept_side); }

@@ -20,6 +20,7 @@ file(GLOB extension_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/*.cpp
 function(firn_add_extension version headers abi)
   add_library(firn_python_${version} MODULE ${extension_sources})
   target_include_directories(firn_python_${version} SYSTEM PRIVATE ${headers} $<TARGET_PROPERTY:firn_jobs,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(firn_python_${version} PRIVATE FIRN_VERSION="${PROJECT_VERSION}")
   target_link_libraries(firn_python_${version} PRIVATE firn_whole firn_options GDAL::GDAL fmt::fmt pybind11::pybind11_headers)
   set_target_properties(firn_python_${version} PROPERTIES PREFIX "" OUTPUT_NAME _firn.${abi} INSTALL_RPATH $ORIGIN
                         CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON)

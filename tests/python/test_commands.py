@@ -96,7 +96,8 @@ def test_the_tutorial_finds_the_snowline_that_it_drew():
     assert names["reading"].figures["snowline_m"] == pytest.approx(2300, abs=100)
     assert names["snow"].snowline_m == pytest.approx(2300, abs=100)
     assert names["shares"][0] < 0.05 and names["shares"][-1] > 0.6
-    assert Path("snow_by_height.png").exists()
+    assert Path("snow_by_height.png").exists() and Path("june.png").exists()
+    assert 400 < names["winter"].figures["zones"][0]["peak_swe_mm"] < 1400  # the gauge caught 1,060 mm
     page = (source / "docs/tutorial.md").read_text()
     for line in script.read_text().splitlines()[1:]:
         assert line.startswith("#") or line in page

@@ -1,9 +1,11 @@
 #include "host/photo/photo.hpp"
 
+#include <libheif/heif.h>
 #include <zlib.h>
 
 #include "host/io/text.hpp"
 #include "host/io/time.hpp"
+#include "host/photo/containers.hpp"
 #include "host/photo/profile.hpp"
 #include "tests/fixtures/photos.hpp"
 
@@ -33,6 +35,36 @@ void expect_ramps(const Photo& photo, const std::string& what) {
 Exif exif_from(const Tags& tags) {
   write_jpeg("tagged.jpg", ramps(), tags);
   return read_photo("tagged.jpg").exif;
+}
+
+TEST_F(Photos, AHeicGivesItsPixelsAndItsTagsAndACutOneIsRefused) {
+  const auto file = owned(heif_context_alloc(), heif_context_free);
+  heif_encoder* encoder = nullptr;
+  if (heif_context_get_encoder_for_format(file.get(), heif_compression_HEVC, &encoder).code != heif_error_Ok)
+    GTEST_SKIP() << "this libheif cannot encode";
+  heif_encoder_set_lossy_quality(encoder, 95);
+  heif_image* image = nullptr;
+  heif_image_create(64, 32, heif_colorspace_RGB, heif_chroma_interleaved_RGB, &image);
+  heif_image_add_plane(image, heif_channel_interleaved, 64, 32, 8);
+  int row_bytes = 0;
+  std::uint8_t* first = heif_image_get_plane(image, heif_channel_interleaved, &row_bytes);
+  const Image source = ramps();
+  for (int row = 0; row < 32; ++row)
+    std::memcpy(first + row * row_bytes, &source.pixels[64 * row], 64 * sizeof(Pixel));
+  heif_image_handle* handle = nullptr;
+  ASSERT_EQ(heif_context_encode_image(file.get(), image, encoder, nullptr, &handle).code, heif_error_Ok);
+  const std::string xmp =
+      R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF><rdf:Description exif:GPSLatitude="46,30.0N" exif:GPSLongitude="8,15.0E"/></rdf:RDF></x:xmpmeta>)";
+  heif_context_add_XMP_metadata(file.get(), handle, xmp.data(), static_cast<int>(xmp.size()));
+  heif_context_write_to_file(file.get(), "phone.heic");
+  heif_image_handle_release(handle);
+  heif_image_release(image);
+  heif_encoder_release(encoder);
+
+  expect_ramps(read_photo("phone.heic"), "HEIC");
+  EXPECT_NEAR(read_exif("phone.heic").place.value().lon_deg, 8.25, 1e-6);
+  write_file("cut.heic", read_file("phone.heic").substr(0, 300));
+  expect_input_error([] { read_photo("cut.heic"); }, "cut off or damaged");
 }
 
 TEST_F(Photos, EveryFormatAndDepthGivesTheSamePixels) {
