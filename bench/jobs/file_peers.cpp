@@ -108,10 +108,11 @@ std::vector<Case> file_peer_cases(const Backend& backend, const Raster& heights_
     }
   }
   if (files->folder.has("whitebox_tools")) {
+    // It looks south if the azimuth is exactly 0.
     cases.push_back(race(files, "file-skyline", "--layers horizon --bearings 1",
                          {"HorizonAngle", backend.threads},
                          fmt::format("whitebox_tools -r=HorizonAngle --wd=\"$PWD\" -i=dem.tif -o=peer.tif "
-                                     "--azimuth=0 --max_dist=100000 --max_procs={}",
+                                     "--azimuth=0.01 --max_dist=100000 --max_procs={}",
                                      backend.threads),
                          {.absolute = 0.5, .share = 0.95, .unit = "deg"}));
   }

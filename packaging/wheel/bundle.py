@@ -56,6 +56,17 @@ def weaken_unique_symbols(binary: Path) -> None:
         file.write(symbols)
 
 
+def bind_to_own_symbols(library: Path) -> None:
+    """The loader then looks in the library before the hundred others, which halves its time."""
+    symbolic = 16  # DT_SYMBOLIC. It takes the place of DT_BIND_NOW, which only repeats a flag.
+    with library.open("r+b") as file:
+        table = ELFFile(file).get_section_by_name(".dynamic")
+        for index, tag in enumerate(list(table.iter_tags())):
+            if tag["d_tag"] == "DT_BIND_NOW":
+                file.seek(table["sh_offset"] + index * table["sh_entsize"])
+                file.write(symbolic.to_bytes(8, sys.byteorder))
+
+
 def add_libraries(binaries: list[Path], environment: Path, folder: Path) -> set[Path]:
     """Copies all that they need into a folder, and returns the originals."""
     copied: set[Path] = set()
@@ -66,6 +77,7 @@ def add_libraries(binaries: list[Path], environment: Path, folder: Path) -> set[
             copied.add(library)
             binaries.append(folder / own_name(library))
             run("strip", "--strip-unneeded", "-o", binaries[-1], library)
+            bind_to_own_symbols(binaries[-1])
             run("patchelf", "--set-soname", own_name(library), binaries[-1])
         weaken_unique_symbols(binary)
         for name, library in needed.items():
