@@ -31,7 +31,9 @@ rows = [f"{day},{4 - 8 * np.cos((n - 115) / 58):.1f},{14 * (n % 4 == 0)}\n" for 
 Path("hut.csv").write_text("date,temp,precip\n" + "".join(rows))
 Path("stations.csv").write_text("id,lat,lon\nhut,46.935,-30.075\n")
 basin = (-30.09, 46.93, -29.93, 47.05)
-winter = site.snowpack(stations="stations.csv", time_zone="UTC", observed="seen.tif", bbox=basin, cell=200, out="winter")
+winter = site.snowpack(
+    stations="stations.csv", time_zone="UTC", observed="seen.tif", bbox=basin, cell=200, out="winter"
+)
 print(winter.figures["zones"][0])
 
 # Draw one of its days.

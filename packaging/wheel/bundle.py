@@ -103,7 +103,8 @@ def add_licences(files: set[Path], environment: Path, folder: Path) -> None:
             texts = Path(package["extracted_package_dir"]) / "info/licenses"
             if texts.exists():
                 shutil.copytree(texts, folder / package["name"])
-    (folder / "BUNDLED.txt").write_text("These are conda-forge's builds, whose recipes name their sources.\n\n" + "".join(lines))
+    heading = "These are conda-forge's builds, whose recipes name their sources.\n\n"
+    (folder / "BUNDLED.txt").write_text(heading + "".join(lines))
     if nvcc := shutil.which("nvcc"):
         for terms in Path(nvcc).resolve().parents[1].glob("EULA.txt"):
             shutil.copy(terms, folder / "CUDA-runtime.txt")
@@ -117,7 +118,10 @@ def main(wheel: Path, environment: Path, out: Path) -> None:
         bundled = root / "firn/bundled"
         for name, source in DATA.items():
             (bundled / name).parent.mkdir(parents=True, exist_ok=True)
-            (shutil.copytree if (environment / source).is_dir() else shutil.copy)(environment / source, bundled / name)
+            if (environment / source).is_dir():
+                shutil.copytree(environment / source, bundled / name)
+            else:
+                shutil.copy(environment / source, bundled / name)
         shutil.copy(Path(__file__).with_name("fonts.conf"), bundled)
         binaries = [*root.rglob("*.so"), *root.glob("*.data/scripts/firn")]
         libraries = add_libraries(binaries, environment, bundled / "lib")
