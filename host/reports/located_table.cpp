@@ -9,7 +9,7 @@
 namespace firn {
 namespace {
 
-using Columns = std::vector<std::pair<const char*, Json>>;
+using LocatedColumns = std::vector<std::pair<const char*, Json>>;
 
 Json figure_or_null(double value, int decimals) {
   return std::isfinite(value) ? Json(rounded(value, decimals)) : Json();
@@ -57,7 +57,7 @@ Shape shape_on_map(const LocatedRow& row, const MapProjection& map) {
 }
 
 /// Lengths and areas are in the frame, whose scale is true.
-void add_extent(const LocatedRow& row, Columns& columns) {
+void add_extent(const LocatedRow& row, LocatedColumns& columns) {
   double length_m = 0;
   double area_m2 = 0;
   for (const OGRGeometry* part :
@@ -70,7 +70,7 @@ void add_extent(const LocatedRow& row, Columns& columns) {
 }
 
 void add_pixel_columns(const LocatedRow& row, const Frame& frame, const MapProjection& map,
-                       Columns& columns) {
+                       LocatedColumns& columns) {
   const bool is_placed = is_known(row.position_m.x);
   const LatLon place = is_placed ? frame.to_earth(horizontal(row.position_m)) : LatLon{NAN, NAN};
   const MapPoint point = is_placed ? map.to_map(horizontal(row.position_m)) : MapPoint{NAN, NAN};
@@ -84,7 +84,7 @@ void add_pixel_columns(const LocatedRow& row, const Frame& frame, const MapProje
   columns.emplace_back("near_silhouette", row.near_silhouette ? Json(*row.near_silhouette) : Json());
 }
 
-void add_place_columns(const LocatedRow& row, bool has_shapes, Columns& columns) {
+void add_place_columns(const LocatedRow& row, bool has_shapes, LocatedColumns& columns) {
   columns.emplace_back("col", figure_or_null(row.at_px.x, 3));
   columns.emplace_back("row", figure_or_null(row.at_px.y, 3));
   columns.emplace_back("visible", row.visible_share > 0);
@@ -95,8 +95,8 @@ void add_place_columns(const LocatedRow& row, bool has_shapes, Columns& columns)
 }
 
 /// Formats differ on whether case counts.
-std::vector<std::string> own_column_names(const FeatureTable& given, const Columns& added, bool has_shapes,
-                                          Report& report) {
+std::vector<std::string> own_column_names(const FeatureTable& given, const LocatedColumns& added,
+                                          bool has_shapes, Report& report) {
   std::set<std::string> taken;
   if (has_shapes) taken.insert("wkt");
   for (const auto& column : added) taken.insert(column.first);
@@ -145,7 +145,7 @@ LocatedTable tabulate_located(Locating kind, const FeatureTable& given,
   note_rows(kind, given, located, report);
   LocatedTable table{Json::array(), {}, map.crs()};
   std::vector<std::string> names;
-  Columns added;
+  LocatedColumns added;
   for (auto feature = given.features.begin(); const LocatedRow& row : located) {
     added.clear();
     kind == Locating::pixels ? add_pixel_columns(row, frame, map, added)
