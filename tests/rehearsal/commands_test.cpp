@@ -137,7 +137,8 @@ TEST_F(CommandsOnAPhoto, PossearchOutlivesTheGpuOfRankZero) {
   const Ran ran = Process(line + " --backend cuda", 2, losing_gpu_on(0, 0)).wait();
   ASSERT_THAT(ran.code, testing::AnyOf(0, 3)) << ran.log;
   EXPECT_THAT(ran.log, HasSubstr("final fit on the CPU"));
-  expect_same_camera({firn(line + " --backend cpu").json(), ran.json()});
+  // The loss must change nothing. Between backends, rounding may break a tie in a walk either way.
+  expect_same_camera({Process(line + " --backend cuda", 0, rehearsed()).wait().json(), ran.json()});
 }
 
 TEST_F(Commands, AnOldDriverIsNamedWithItsRemedy) {
