@@ -43,8 +43,9 @@ struct BlockSighter {
     Vec2 turns{infinity, -infinity};
     FIRN_UNROLL
     for (int corner = 0; corner < 4; ++corner) {
-      const Vec2 place{static_cast<float>(side * (block % columns + corner % 2)) - 0.5F,
-                       static_cast<float>(side * (block / columns + corner / 2)) - 0.5F};
+      const int column = side * (block % columns + corner % 2);
+      const int row = side * (block / columns + corner / 2);
+      const Vec2 place{static_cast<float>(column) - 0.5F, static_cast<float>(row) - 0.5F};
       const Vec2 offset_m = position_m.at(place).value - horizontal(sight.eye_m);
       low_m = {smaller(low_m.x, offset_m.x), smaller(low_m.y, offset_m.y)};
       high_m = {larger(high_m.x, offset_m.x), larger(high_m.y, offset_m.y)};
