@@ -66,7 +66,8 @@ inline Crest Panorama::skyline_at(float steps) const {
 Crest Panorama::skyline(float bearing_rad) const { return skyline_at(steps_to(bearing_rad)); }
 
 float Panorama::skyline_above_rad(Vec3 direction) const {
-  return skyline_above_rad({direction}, sweep_.eye_m).front();
+  return skyline(bearing_of(direction.x, direction.y)).elevation_rad -
+         quick_atan(direction.z / length(horizontal(direction)));
 }
 
 [[gnu::flatten]] std::vector<float> Panorama::skyline_above_rad(const std::vector<Vec3>& directions,
