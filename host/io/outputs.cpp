@@ -225,9 +225,9 @@ void Outputs::commit() {
     } else if (is_unchanged(file, digests) && !(is_input_ && is_input_(file))) {
       remove_side_files(file);
       remove(file);
-      remove_empty_folders(file.parent_path(), folder_);
     }
   }
+  for (const auto& [name, digests] : record_) remove_empty_folders((folder_ / name).parent_path(), folder_);
   if (drafted != either) write_record(drafted);
   record_ = drafted;
   remove_all(drafts_);

@@ -61,6 +61,16 @@ class NoLoss : public Workspace {
   }
 };
 
+TEST_F(NoLoss, AFoldersFilesAreReplacedWhateverTheOrderOfTheirNames) {
+  for (const char* name : {"parts/m", "parts/z", "parts/a", "parts/deep/b", "parts/z", "whole"}) {
+    Outputs outputs("job", "out", {"whole"}, {});
+    write_file(outputs.draft() / name, name);
+    outputs.commit();
+    EXPECT_EQ(results_in("out"), (Contents{{name, name}}));
+  }
+  EXPECT_FALSE(exists(Path("out/parts")));
+}
+
 TEST_F(NoLoss, InRandomSequencesOfCommandsEditsKillsAndFullDisks) {
   // Those of one job and one name may replace each other. @ is the shared folder.
   const std::vector<std::pair<std::string, std::string>> commands{
