@@ -36,8 +36,7 @@ Grid grid_around(Vec2 tag_m, const SearchOptions& options) {
           options.step_m};
 }
 
-/// A view that one standpoint misses is found from the next, so all lenses are screened.
-const SearchDetail coarse_detail{.samples = 32, .rolls_deg = {0}, .widest_screened_deg = 360};
+const SearchDetail coarse_detail{.samples = 32, .rolls_deg = {0}};
 
 /// From hundreds of standpoints, the lenses near EXIF's take a tenth of the time that all do.
 Evidence with_likely_lens(Evidence evidence) {

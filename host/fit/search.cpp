@@ -82,15 +82,13 @@ SkylineSearch::SkylineSearch(const Evidence& evidence, const SearchDetail& detai
       for (const double roll_deg : detail.rolls_deg) {
         pose.roll_deg = evidence.priors.roll_deg + roll_deg;
         pose.pitch_deg = likely_pitch_deg(evidence, evidence.traces[trace], pose);
-        add_pattern(evidence, {pose, static_cast<int>(trace)}, samples,
-                    pose.hfov_deg < detail.widest_screened_deg);
+        add_pattern(evidence, {pose, static_cast<int>(trace)}, samples);
       }
     }
   }
 }
 
-void SkylineSearch::add_pattern(const Evidence& evidence, const Candidate& seen_as, int samples,
-                                bool is_screened) {
+void SkylineSearch::add_pattern(const Evidence& evidence, const Candidate& seen_as, int samples) {
   constexpr int most_steps = 400'000;
   const std::vector<Sample> line = sample_trace(evidence, seen_as, samples);
   const Pose image = evidence.image.crop(seen_as.pose);
@@ -98,8 +96,7 @@ void SkylineSearch::add_pattern(const Evidence& evidence, const Candidate& seen_
   Pattern pattern{.steps = static_cast<int>(std::min<double>(most_steps, 3 * samples * 360 / image.hfov_deg)),
                   .first_group = static_cast<int>(patterns_.groups.size()),
                   .prior = evidence.priors.of_lens(seen_as.pose.hfov_deg)};
-  pattern.screening_prior = is_screened ? pattern.prior / 2 : infinity;
-  unscreened_runs_ += is_screened ? 0 : divide_up(pattern.steps, headings_per_run);
+  pattern.screening_prior = pattern.prior / 2;
   const auto step_of = [&](int sample) {
     const auto step = static_cast<int>(
         std::lround(line[sample].bearing_rad * static_cast<float>(pattern.steps) / (2 * pi)));
@@ -117,7 +114,7 @@ void SkylineSearch::add_pattern(const Evidence& evidence, const Candidate& seen_
                              line[middle + lag].elevation_rad;
       if (!is_known(bend_rad)) continue;
       bends.emplace_back(Bend{step_of(middle - lag), step_of(middle), step_of(middle + lag), bend_rad},
-                         is_screened && lag > 1 && middle % std::max(screening_stride, lag) == 0);
+                         lag > 1 && middle % std::max(screening_stride, lag) == 0);
       bends_rad.push_back(bend_rad);
     }
     // Bends by chance, and the errors of a true match, follow Cauchy laws of these two widths.
@@ -165,9 +162,7 @@ std::vector<std::vector<Candidate>> SkylineSearch::seeds(const Backend& backend,
   if (patterns_.patterns.empty()) return seeds;
   const int wanted = matches_per_seed * count;
   const double runs = candidates() / headings_per_run;
-  const int screened_runs =
-      unscreened_runs_ + std::max((unscreened_runs_ > 0 ? 1 : 2) * wanted,
-                                  static_cast<int>(screened_share * (runs - unscreened_runs_)));
+  const int screened_runs = std::max(2 * wanted, static_cast<int>(screened_share * runs));
   const std::vector<Match> matches =
       best_matches(backend,
                    match_patterns(backend, panoramas.on_backend, static_cast<int>(seeds.size()), patterns_,

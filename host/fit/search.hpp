@@ -10,8 +10,6 @@ namespace firn {
 struct SearchDetail {
   int samples = 64;  ///< across the image; headings are a third of a sample apart
   std::vector<double> rolls_deg{-6, 0, 6};
-  /// Narrower lenses have most of the headings, so those are screened before they are scored in full.
-  double widest_screened_deg = 24;
 };
 
 /// A photo's patterns, which serve any standpoint.
@@ -28,14 +26,13 @@ class SkylineSearch {
   [[nodiscard]] double candidates() const;
 
  private:
-  void add_pattern(const Evidence& evidence, const Candidate& seen_as, int samples, bool is_screened);
+  void add_pattern(const Evidence& evidence, const Candidate& seen_as, int samples);
   [[nodiscard]] std::vector<Candidate> distinct_seeds(std::span<const Match> matches, Vec3 eye_m,
                                                       int count) const;
 
   Patterns patterns_;
   std::vector<Candidate> seen_as_;  ///< for each pattern, its camera at heading 0
   std::vector<float> spans_deg_;
-  int unscreened_runs_ = 0;
 };
 
 }  // namespace firn
