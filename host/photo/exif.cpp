@@ -201,7 +201,7 @@ TagSources read_tags(const Path& path, GDALDataset& opened, const Embedded& embe
                                                                     : tags_in_exif(embedded.exif)};
   // HEIC's container turns its pixels, and its EXIF only repeats that.
   if (container_of(opened) == "HEIF") sources.exif.erase("Orientation");
-  char** packet = opened.GetMetadata("xml:XMP");
+  CSLConstList packet = opened.GetMetadata("xml:XMP");
   sources.xmp = tags_in_xmp(packet != nullptr && *packet != nullptr ? *packet : embedded.xmp);
   for (const Path& sidecar : xmp_sidecars(path)) {
     if (std::error_code absent; is_regular_file(sidecar, absent))
