@@ -27,7 +27,7 @@ struct PixelProjector {
     const Ring& ring = ground.rings[ground.ring_at(length(offset_m))];
     const Vec3 normal = normal_of(ground.gradient_in(ring, offset_m, ground.height_in(ring, offset_m)));
     const float facing = smaller(-least_facing, dot(normal, ray));
-    const MappedPoint on_map = map_px.at(position_m);
+    const MappedPoint on_map = mapped(map_px, position_m);
     const auto side_px = [&](Vec2 step_px) {
       const Vec3 turn = unit(camera.ray(at_px + step_px)) - ray;
       const Vec3 side_m = (turn - ray * (dot(normal, turn) / facing)) * (distance_m[pixel] * ray_px);

@@ -8,6 +8,8 @@ namespace firn::FIRN_TARGET {
 
 /// Positions are offsets from the eye.
 struct RingedGround {
+  static constexpr int gap_samples = 24;  ///< along a line of sight
+
   View<const Ring> rings;
   View<const float> height_m;
 
@@ -19,15 +21,16 @@ struct RingedGround {
   }
 
   [[nodiscard]] FIRN_KERNEL float height_in(const Ring& ring, Vec2 offset_m) const {
-    const Spot spot = spot_at(ring.grid, ring.camera_cells + offset_m * ring.cells_per_m);
-    return read_on_known(spot, height_m, height_m, unknown);
+    const LaneSpot spot = lane_spot(ring.grid, ring.camera_cells + offset_m * ring.cells_per_m);
+    const Corners<float> nodes_m = corners_of(height_m, spot);
+    return mix_on_known(spot, nodes_m, nodes_m);
   }
 
   /// Whether ground that no DEM covers could hide a point from the eye. Such ground is taken to rise from
   /// both sides of its gap as a mountain's flanks do.
   [[nodiscard]] FIRN_KERNEL bool may_be_hidden(Vec2 offset_m, float point_m, float eye_m,
                                                float near_m) const {
-    constexpr int samples = 24;
+    constexpr int samples = gap_samples;
     constexpr float flank_slope = 0.3F;
     constexpr float least_rise_m = 30;
     const float range_m = length(offset_m);

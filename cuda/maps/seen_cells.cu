@@ -8,6 +8,7 @@ namespace {
 struct BlockSighter {
   static constexpr int side = 8;
   static constexpr float undecided = 1;
+  static constexpr float undecided_without_gaps = 2;  ///< all the ground on the way to it is known
 
   SightView sight;
   MappingView position_m;
@@ -37,6 +38,19 @@ struct BlockSighter {
     return missing == 0 ? top_m : top_m == -infinity ? unknown : infinity;
   }
 
+  /// A gap counts only if it holds two of a line's samples running, so every other one will do.
+  [[nodiscard]] FIRN_KERNEL bool has_no_gaps(Vec2 low_m, Vec2 high_m, float nearest_m,
+                                             float farthest_m) const {
+    const RingedGround& ground = sight.ground;
+    for (int sample = RingedGround::gap_samples - 2; sample > 0; sample -= 2) {
+      const float share = static_cast<float>(sample) / RingedGround::gap_samples;
+      for (int ring = ground.ring_at(share * nearest_m); ring <= ground.ring_at(share * farthest_m); ++ring) {
+        if (!(highest_m(ground.rings[ring], low_m * share, high_m * share) < infinity)) return false;
+      }
+    }
+    return true;
+  }
+
   [[nodiscard]] FIRN_KERNEL float judge(int block) const {
     Vec2 low_m{infinity, infinity};
     Vec2 high_m{-infinity, -infinity};
@@ -46,7 +60,7 @@ struct BlockSighter {
       const int column = side * (block % columns + corner % 2);
       const int row = side * (block / columns + corner / 2);
       const Vec2 place{static_cast<float>(column) - 0.5F, static_cast<float>(row) - 0.5F};
-      const Vec2 offset_m = position_m.at(place).value - horizontal(sight.eye_m);
+      const Vec2 offset_m = mapped(position_m, place).value - horizontal(sight.eye_m);
       low_m = {smaller(low_m.x, offset_m.x), smaller(low_m.y, offset_m.y)};
       high_m = {larger(high_m.x, offset_m.x), larger(high_m.y, offset_m.y)};
       turns = {smaller(turns.x, sight.turn_to(offset_m)), larger(turns.y, sight.turn_to(offset_m))};
@@ -69,7 +83,8 @@ struct BlockSighter {
     const SightRing& fan = sight.rays[index];
     const int steps = sight.steps_before(index, nearest_m, slack_m);
     for (int ray = RayPair(fan, turns.x).ray; ray <= RayPair(fan, turns.y).ray + 1; ++ray) {
-      if (!(sight.after_steps(fan, ray, steps) > tangent)) return undecided;
+      if (!(sight.after_steps(fan, ray, steps) > tangent))
+        return has_no_gaps(low_m, high_m, nearest_m, farthest_m) ? undecided_without_gaps : undecided;
     }
     return 0;
   }
@@ -92,9 +107,10 @@ struct ViewshedFinder {
 
   FIRN_KERNEL void operator()(int item) const {
     constexpr int side = BlockSighter::side;
-    visible[item] = blocks[item / columns / side * divide_up(columns, side) + item % columns / side];
-    if (visible[item] != BlockSighter::undecided) return;
-    const Vec2 here_m = position_m.of_cell(item, columns).value;
+    const float of_block = blocks[item / columns / side * divide_up(columns, side) + item % columns / side];
+    visible[item] = of_block;
+    if (!(of_block >= BlockSighter::undecided)) return;
+    const Vec2 here_m = mapped(position_m, places_in_rows({item}, columns)).value;
     const Vec2 offset_m = here_m - horizontal(sight.eye_m);
     const float range_m = length(offset_m);
     const float point_m = sight.height_at(offset_m, range_m) + target_m;
@@ -105,9 +121,10 @@ struct ViewshedFinder {
     const bool framed =
         !has_frame ||
         frame.holds(frame.project(frame.towards({here_m.x, here_m.y, point_m}, sight.refraction)));
-    visible[item] = !framed || !sight.sees(offset_m, range_m, point_m, cell_m / 2)               ? 0
-                    : sight.ground.may_be_hidden(offset_m, point_m, sight.eye_m.z, sight.near_m) ? unknown
-                                                                                                 : 1;
+    const bool is_seen = framed && sight.sees(offset_m, range_m, point_m, cell_m / 2);
+    const bool is_unsure = is_seen && of_block == BlockSighter::undecided &&
+                           sight.ground.may_be_hidden(offset_m, point_m, sight.eye_m.z, sight.near_m);
+    visible[item] = is_unsure ? unknown : is_seen ? 1 : 0;
   }
 };
 
@@ -128,7 +145,7 @@ struct CellProjector {
   FIRN_KERNEL void operator()(int item) const {
     patches[item] = {};
     distance_m[item] = footprint_m[item] = incidence_deg[item] = unknown;
-    const MappedPoint cell = position_m.of_cell(item, columns);
+    const MappedPoint cell = mapped(position_m, places_in_rows({item}, columns));
     const Vec2 offset_m = cell.value - horizontal(sight.eye_m);
     const float range_m = length(offset_m);
     const float here_m = sight.height_at(offset_m, range_m);

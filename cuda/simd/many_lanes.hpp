@@ -158,6 +158,7 @@ HWY_INLINE Real3 operator*(Real3 a, Real3 b) { return {a.x * b.x, a.y * b.y, a.z
 HWY_INLINE Real3 operator/(Real3 a, Real3 b) { return {a.x / b.x, a.y / b.y, a.z / b.z}; }
 HWY_INLINE Real3 operator*(Real3 a, Real scale) { return {a.x * scale, a.y * scale, a.z * scale}; }
 HWY_INLINE Real mix(Real from, Real to, Real share) { return from + (to - from) * share; }
+HWY_INLINE Real2 mix(Real2 from, Real2 to, Real share) { return from + (to - from) * share; }
 HWY_INLINE Real3 mix(Real3 from, Real3 to, Real share) { return from + (to - from) * share; }
 HWY_INLINE Real dot(Real2 a, Real2 b) { return a.x * b.x + a.y * b.y; }
 HWY_INLINE Real dot(Real3 a, Real3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
@@ -219,6 +220,8 @@ template <class Lanes, class T>
 HWY_INLINE void store_lanes(const Lanes& values, const View<T>& table, int first) {
   if constexpr (parts_in<Lanes> == 1) {
     store(values.raw, table[first]);
+  } else if constexpr (std::same_as<Lanes, Real2>) {
+    hn::StoreInterleaved2(values.x.raw, values.y.raw, floats, reinterpret_cast<float*>(&table[first]));
   } else if constexpr (parts_in<Lanes> == 3) {
     hn::StoreInterleaved3(values.x.raw, values.y.raw, values.z.raw, floats,
                           reinterpret_cast<float*>(&table[first]));
@@ -231,11 +234,16 @@ HWY_INLINE void store_lanes(const Lanes& values, const View<T>& table, int first
   }
 }
 
-/// Neighbouring pixels mostly read the same entry of a smooth table, which then needs no gather.
+/// Neighbouring pixels mostly read the same entry of a smooth table, and a map's cells one node after
+/// another. Neither needs a gather.
 struct Lookup {
   Whole index;
   int shared = hn::GetLane(index.raw);
   bool is_shared = hn::AllTrue(ints, index.raw == all(shared));
+
+  [[nodiscard]] HWY_INLINE bool is_run() const {
+    return hn::AllTrue(ints, index.raw == hn::Iota(ints, 0) + all(shared));
+  }
 
   template <class Lanes, class T>
   [[nodiscard]] HWY_INLINE Lanes read(const View<T>& table, int offset = 0) const {
@@ -248,6 +256,12 @@ struct Lookup {
       for (int part = 0; part < parts; ++part) out[part] = entries[std::ptrdiff_t{shared} * parts + part];
       return values;
     }
+    if constexpr (parts == 2) {
+      if (is_run()) {
+        hn::LoadInterleaved2(floats, entries + std::ptrdiff_t{shared} * parts, out[0].raw, out[1].raw);
+        return values;
+      }
+    }
     for (int part = 0; part + 1 < parts; part += 2) {
       const Pair pair = gather_pairs(entries + part, index.raw * all(parts));
       out[part] = pair.first;
@@ -259,6 +273,7 @@ struct Lookup {
 
   [[nodiscard]] HWY_INLINE Real2 read_pair(const View<const float>& table, int offset = 0) const {
     if (is_shared) return {table[shared + offset], table[shared + offset + 1]};
+    if (is_run()) return {load(table[shared + offset]), load(table[shared + offset + 1])};
     const Pair pair = gather_pairs(&table[0] + offset, index.raw);
     return {pair.first, pair.second};
   }

@@ -51,7 +51,12 @@ Result Site::terrain(const LayerOptions& options, const Path& out) {
       .figures = describe_map(map), .scene = record, .tags = record.tags(land.credits()), .job = "terrain"};
   found.layout = map.layout();
   std::optional<TiledTiff> file;
-  if (outputs) file.emplace(outputs->draft(), map.layout(), TiffForm{bands}, found.tags, backend.threads);
+  // Deflating saves only a tenth or a fifth of a layer that varies smoothly, and would double the job's time.
+  const bool is_flags = std::ranges::all_of(
+      options.layers, [](Layer layer) { return layer == Layer::viewshed || layer == Layer::shadow; });
+  if (outputs)
+    file.emplace(outputs->draft(), map.layout(), TiffForm{.bands = bands, .packed = is_flags}, found.tags,
+                 backend.threads);
   WholeMap kept(map.layout(), file ? std::vector<BandName>() : bands, false);
   std::vector<Interval> ranges(bands.size(), {infinity, -infinity});
   const auto take = [&](const Window& window, int band, const Buffer<float>& values) {

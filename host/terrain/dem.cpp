@@ -215,10 +215,12 @@ Dem::Mended Dem::mend(Patch heights_m, int threads, Report& report) const {
     repairs.impossible += reject_impossible(heights_m);
   }
   repairs.spikes = reject_spikes(heights_m, cell_m, threads);
-  repairs.spikes += reject_junk_at_voids(heights_m, cell_m);
-  const FilledVoids voids = fill_voids(heights_m, largest_void_m2_ / square(cell_m),
-                                       mosaic_ ? mosaic_->gaps_in(heights_m) : std::vector<bool>());
-  std::tie(repairs.filled, repairs.left_unknown) = std::pair(voids.filled, voids.left_unknown);
+  if (census.not_known + repairs.impossible + repairs.spikes > 0) {
+    repairs.spikes += reject_junk_at_voids(heights_m, cell_m);
+    const FilledVoids voids = fill_voids(heights_m, largest_void_m2_ / square(cell_m),
+                                         mosaic_ ? mosaic_->gaps_in(heights_m) : std::vector<bool>());
+    std::tie(repairs.filled, repairs.left_unknown) = std::pair(voids.filled, voids.left_unknown);
+  }
   if (options_.z_offset_m != 0) {
     for (float& height_m : heights_m.values) height_m += static_cast<float>(options_.z_offset_m);
   }
