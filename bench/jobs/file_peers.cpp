@@ -88,16 +88,16 @@ std::vector<Case> file_peer_cases(const Backend& backend, const Raster& heights_
   files->backend = backend;
   files->write_dem(heights_m);
   std::vector<Case> cases;
-  // The peers write the same kind of file that firn does, where they can.
-  const std::string packed = fmt::format(
-      "-co TILED=YES -co COMPRESS=DEFLATE -co ZLEVEL=1 -co NUM_THREADS={0} --config GDAL_NUM_THREADS {0}",
-      backend.threads);
+  // The peers pack what firn packs.
+  const std::string threaded = fmt::format("--config GDAL_NUM_THREADS {}", backend.threads);
+  const std::string packed = fmt::format("-co TILED=YES -co COMPRESS=DEFLATE -co ZLEVEL=1 -co NUM_THREADS={} {}",
+                                         backend.threads, threaded);
   if (files->folder.has("gdaldem")) {
     for (const std::string layer : {"slope", "aspect", "hillshade"}) {
       const bool is_shade = layer == "hillshade";
       Case& own = cases.emplace_back(
           race(files, "file-" + layer, "--layers " + layer, {"gdaldem", backend.threads},
-               fmt::format("gdaldem {} -compute_edges {} dem.tif peer.tif", layer, packed),
+               fmt::format("gdaldem {} -compute_edges {} dem.tif peer.tif", layer, threaded),
                {.absolute = is_shade ? 0.005 : 0.5, .share = 0.98, .unit = is_shade ? "" : "deg"}));
       if (!is_shade) continue;
       own.run_reference = [levels = own.run_reference] {
