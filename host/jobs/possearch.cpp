@@ -61,8 +61,9 @@ Findings save_located(const Located& located, const PhotoToFit& fitting, Outputs
   const Landscape& land = fitting.land;
   const Tags tags = fitting.settings.tags(land.credits());
   const Grid& grid = located.scores.grid;
-  write_map(outputs.draft() / "scores.tif", land.frame(), grid, {{"score", located.scores.values}},
-            layout_over(land, Box::of(grid).grown(grid.cell_m / 2), grid.cell_m), tags);
+  const MapLayout layout = layout_over(land, Box::of(grid).grown(grid.cell_m / 2), grid.cell_m);
+  write_map(outputs.draft() / "scores.tif",
+            bands_on_layout(land.frame(), grid, {{"score", located.scores.values}}, layout), layout, tags);
   write_image(outputs.draft() / "scores.png", draw_score_map(located, land), tags);
   write_file(outputs.draft() / "candidates.geojson", json_text(ranked_standpoints(located, land)));
   const float moved_m = length(horizontal(located.fit.best.pose.position_m) - located.tag_m);

@@ -65,16 +65,18 @@ Result Site::map_snow(const SnowMapOptions& options) {
   found.job = "snow";
   found.layout = map->layout;
   found.summary = snow_map_summary(*map, found.figures, options.fits_wind);
-  found.arrays = [map, frame = land.frame()] {
-    return arrays_of(bands_on_layout(frame, map->grid, map->bands, map->layout), map->layout.rows,
-                     map->layout.columns);
+  const int threads = session_->backend().threads;
+  const auto on_layout = [map, threads, frame = land.frame()] {
+    return bands_on_layout(frame, map->grid, map->bands, map->layout, unknown, threads);
   };
-  found.write = [map, frame = land.frame(), tags = found.tags, credits = land.credits()](const Path& out) {
+  found.arrays = [=] { return arrays_of(on_layout(), map->layout.rows, map->layout.columns); };
+  found.write = [=, north_deg = land.frame().north_deg({}), tags = found.tags,
+                 credits = land.credits()](const Path& out) {
     require_tiff_path(out);
     const Path page = Path(out).replace_extension(".html");
-    write_map(out, frame, map->grid, map->bands, map->layout, tags);
+    write_map(out, on_layout(), map->layout, tags, unknown, threads);
     if (!map->depths) return std::vector<Written>{{out}};
-    write_depths_page(page, *map, frame.north_deg({}), credits);
+    write_depths_page(page, *map, north_deg, credits);
     return std::vector<Written>{{page}, {out}};
   };
   return found;

@@ -38,7 +38,8 @@ void write_measurement(const Path& folder, const CalibratedPhoto& measurement, c
     write_report(folder, measurement, figures, Path(calibrated.text("photo")).filename(), notes, credits);
   });
   const CellMap& map = measurement.observation.map;
-  write_map(folder / "snow.tif", frame, map.grid, map.bands, map.layout, judged, unseen_in_map);
+  write_map(folder / "snow.tif", bands_on_layout(frame, map.grid, map.bands, map.layout, unseen_in_map),
+            map.layout, judged, unseen_in_map);
   // The surface is named from the scene's own folder, so that the two can move together.
   if (measurement.surface) measurement.surface->write(folder / "surface.tif", tags);
   write_file(folder / "scene.toml", Settings(calibrated).erase("seen").toml() +

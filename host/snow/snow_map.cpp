@@ -112,15 +112,16 @@ void add_snow_bands(SnowMap& map, const Winter& winter, const Snow& snow, const 
         {"swe_mm", water_equivalent_mm(backend, snow.pack.depth_m, scale, day), 1},
         {"meltout_snowline_m", melt_out_snowlines_m(winter, season, snowlines_m, backend), 1},
         {"avalanche_deposit_m", winter.snow.deposit_m, scale}}) {
+    if (!is_scaled && name == std::string_view("swe_mm")) continue;
     map.bands.push_back({name, finest_values(field, heights_m)});
     // What outlasts every snowline comes last in the order.
-    for (float& value : map.bands.back().values)
-      value = value == infinity ? snowlines_m.back() + 10 : value * factor;
+    std::ranges::for_each(map.bands.back().values,
+                          [last_m = snowlines_m.back() + 10, by = factor](float& value) {
+                            value = value == infinity ? last_m : value * by;
+                          });
   }
   map.budget = map.budget.times(map.depth_scale);
-  if (is_scaled) return;
-  map.bands.front().name = "nominal_depth_m";
-  std::erase_if(map.bands, [](const NamedBand& band) { return band.name == "swe_mm"; });
+  if (!is_scaled) map.bands.front().name = "nominal_depth_m";
 }
 
 }  // namespace

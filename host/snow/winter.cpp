@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/io/large_vector.hpp"
 #include "host/io/packed_arrays.hpp"
 #include "host/light/sun.hpp"
 #include "host/snow/climate.hpp"
@@ -138,8 +139,9 @@ Snow melt(const Winter& winter, const SeasonOptions& season, const Backend& back
 }
 
 std::vector<float> finest_values(const Buffer<float>& field, const Raster& height_m) {
-  std::vector<float> values = field.read(0, height_m.grid.size());
-  std::ranges::transform(values, height_m.values, values.begin(),
+  std::vector<float> values = large_vector<float>(height_m.values.size());
+  const std::shared_ptr<const float> all = field.slice(0, height_m.grid.size()).on_host();
+  std::ranges::transform(std::span(all.get(), values.size()), height_m.values, values.begin(),
                          [](float value, float ground_m) { return is_known(ground_m) ? value : unknown; });
   return values;
 }
