@@ -4,22 +4,14 @@
 #include <vector>
 
 #include "cuda/cast/camera.hpp"
+#include "cuda/core/one_lane.hpp"
 #include "cuda/terrain/terrain.hpp"
 
 namespace firn {
 
 // Bearing and elevation are measured by functions that rise with the angle but cost one division, not an
 // arctangent. "Turn" is the bearing from the heading, from −2 to 2; "rise" is the elevation, from −1 to 1.
-FIRN_SHARED float turn_of(float rightward, float ahead) {
-  const float share = rightward / (fabsf(rightward) + fabsf(ahead));
-  return ahead >= 0 ? share : copysignf(2, rightward) - share;
-}
-FIRN_SHARED Vec2 direction_of_turn(float turn, Vec2 ahead) {
-  const float forward = 1 - fabsf(turn);
-  const float rightward = copysignf(1 - fabsf(forward), turn);
-  const Vec2 direction = ahead * forward + Vec2{ahead.y, -ahead.x} * rightward;
-  return direction * (1 / length(direction));
-}
+#include "cuda/cast/turns.inl"
 FIRN_SHARED float rise_of(float up, float level) { return up / (level + fabsf(up)); }
 
 /// Equal steps of turn or of rise.

@@ -25,7 +25,8 @@ struct PixelProjector {
     const Vec2 position_m = horizontal(camera.position_m) + offset_m;
     if (!(map_px.grid.inset(map_px.grid.to_cells(position_m)) >= 0)) return;
     const Ring& ring = ground.rings[ground.ring_at(length(offset_m))];
-    const Vec3 normal = normal_of(ground.gradient_in(ring, offset_m, ground.height_in(ring, offset_m)));
+    const Vec3 normal =
+        normal_of(gradient_in(ring, ground.height_m, offset_m, height_in(ring, ground.height_m, offset_m)));
     const float facing = smaller(-least_facing, dot(normal, ray));
     const MappedPoint on_map = mapped(map_px, position_m);
     const auto side_px = [&](Vec2 step_px) {

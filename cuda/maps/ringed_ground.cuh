@@ -6,6 +6,8 @@
 
 namespace firn::FIRN_TARGET {
 
+#include "cuda/maps/ring_surface.inl"
+
 /// Positions are offsets from the eye.
 struct RingedGround {
   static constexpr int gap_samples = 24;  ///< along a line of sight
@@ -18,12 +20,6 @@ struct RingedGround {
     int ring = rings.size() - 1;
     while (ring > 0 && range_m < rings[ring - 1].outer_m) --ring;
     return ring;
-  }
-
-  [[nodiscard]] FIRN_KERNEL float height_in(const Ring& ring, Vec2 offset_m) const {
-    const LaneSpot spot = lane_spot(ring.grid, ring.camera_cells + offset_m * ring.cells_per_m);
-    const Corners<float> nodes_m = corners_of(height_m, spot);
-    return mix_on_known(spot, nodes_m, nodes_m);
   }
 
   /// Whether ground that no DEM covers could hide a point from the eye. Such ground is taken to rise from
@@ -39,8 +35,9 @@ struct RingedGround {
     for (int sample = 1; sample <= samples; ++sample) {
       const float share = static_cast<float>(sample) / samples;
       if (share * range_m < near_m) continue;
-      const float ground_m =
-          sample == samples ? point_m : height_in(rings[ring_at(share * range_m)], offset_m * share);
+      const float ground_m = sample == samples
+                                 ? point_m
+                                 : height_in(rings[ring_at(share * range_m)], height_m, offset_m * share);
       if (!is_known(ground_m)) {
         ++gap;
         continue;
@@ -54,17 +51,6 @@ struct RingedGround {
       gap = 0;
     }
     return false;
-  }
-
-  /// Across one of the ring's cells.
-  [[nodiscard]] FIRN_KERNEL Vec2 gradient_in(const Ring& ring, Vec2 offset_m, float here_m) const {
-    const Vec2 cells = ring.camera_cells + offset_m * ring.cells_per_m;
-    const auto beside = [&](float x, float y) {
-      return spot_at(ring.grid, cells + Vec2{x, y}).read_or_unknown(height_m);
-    };
-    return Vec2{difference(beside(-0.5F, 0), here_m, beside(0.5F, 0)),
-                difference(beside(0, -0.5F), here_m, beside(0, 0.5F))} *
-           (2 * ring.cells_per_m);
   }
 };
 

@@ -1,4 +1,4 @@
-#include "cuda/maps/sight.cuh"
+#include "cuda/maps/seen_cells.cuh"
 
 namespace firn::FIRN_TARGET {
 namespace {
@@ -6,16 +6,14 @@ namespace {
 /// Most of a wide viewshed is hidden, and one test shows that for a whole block of its cells. Items are
 /// blocks.
 struct BlockSighter {
-  static constexpr int side = 8;
-  static constexpr float undecided = 1;
-  static constexpr float undecided_without_gaps = 2;  ///< all the ground on the way to it is known
+  static constexpr int side = SightBlock::side;
 
   SightView sight;
   MappingView position_m;
   int columns;  ///< of blocks
   float slack_m;
   float target_m;
-  View<float> visible;  ///< 0 or unknown, if all its cells are
+  View<float> visible;
 
   /// The highest node round a box of offsets from the eye: unknown if all are, and infinity if only some are.
   [[nodiscard]] FIRN_KERNEL float highest_m(const Ring& ring, Vec2 low_m, Vec2 high_m) const {
@@ -63,7 +61,7 @@ struct BlockSighter {
       const Vec2 offset_m = mapped(position_m, place).value - horizontal(sight.eye_m);
       low_m = {smaller(low_m.x, offset_m.x), smaller(low_m.y, offset_m.y)};
       high_m = {larger(high_m.x, offset_m.x), larger(high_m.y, offset_m.y)};
-      turns = {smaller(turns.x, sight.turn_to(offset_m)), larger(turns.y, sight.turn_to(offset_m))};
+      turns = {smaller(turns.x, turn_to(sight, offset_m)), larger(turns.y, turn_to(sight, offset_m))};
     }
     const float radius_m = length(high_m - low_m) / 2;
     const float nearest_m = length(low_m + high_m) / 2 - radius_m;
@@ -73,7 +71,7 @@ struct BlockSighter {
     if (!(nearest_m - slack_m > sight.near_m + radius_m && farthest_m < sight.far_m &&
           turns.y - turns.x < 1) ||
         sight.ground.ring_at(nearest_m - slack_m) != index)
-      return undecided;
+      return SightBlock::undecided;
     const float top_m = highest_m(sight.ground.rings[index], low_m, high_m);
     if (!is_known(top_m)) return unknown;
     constexpr float rounding_m = 0.05F;
@@ -81,96 +79,18 @@ struct BlockSighter {
     const float tangent =
         up_m / (up_m > 0 ? nearest_m : farthest_m) - nearest_m * drop_per_m2(sight.refraction);
     const SightRing& fan = sight.rays[index];
-    const int steps = sight.steps_before(index, nearest_m, slack_m);
-    for (int ray = RayPair(fan, turns.x).ray; ray <= RayPair(fan, turns.y).ray + 1; ++ray) {
-      if (!(sight.after_steps(fan, ray, steps) > tangent))
-        return has_no_gaps(low_m, high_m, nearest_m, farthest_m) ? undecided_without_gaps : undecided;
+    const float steps = steps_before(sight, index, nearest_m, slack_m);
+    const int last = rays_beside(fan, turns.y).ray;
+    for (int ray = rays_beside(fan, turns.x).ray; ray <= last + 1; ray += 2) {
+      if (const Vec2 passed = after_steps(sight, fan, smaller(ray, last), steps);
+          !(smaller(passed.x, passed.y) > tangent))
+        return has_no_gaps(low_m, high_m, nearest_m, farthest_m) ? SightBlock::undecided_without_gaps
+                                                                 : SightBlock::undecided;
     }
     return 0;
   }
 
   FIRN_KERNEL void operator()(int block) const { visible[block] = judge(block); }
-};
-
-struct ViewshedFinder {
-  static constexpr bool has_wide_items = true;
-
-  SightView sight;
-  MappingView position_m;
-  int columns;
-  float cell_m;
-  float target_m;
-  bool has_frame;
-  CameraModel frame;
-  View<const float> blocks;
-  View<float> visible;
-
-  FIRN_KERNEL void operator()(int item) const {
-    constexpr int side = BlockSighter::side;
-    const float of_block = blocks[item / columns / side * divide_up(columns, side) + item % columns / side];
-    visible[item] = of_block;
-    if (!(of_block >= BlockSighter::undecided)) return;
-    const Vec2 here_m = mapped(position_m, places_in_rows({item}, columns)).value;
-    const Vec2 offset_m = here_m - horizontal(sight.eye_m);
-    const float range_m = length(offset_m);
-    const float point_m = sight.height_at(offset_m, range_m) + target_m;
-    if (!is_known(point_m)) {
-      visible[item] = unknown;
-      return;
-    }
-    const bool framed =
-        !has_frame ||
-        frame.holds(frame.project(frame.towards({here_m.x, here_m.y, point_m}, sight.refraction)));
-    const bool is_seen = framed && sight.sees(offset_m, range_m, point_m, cell_m / 2);
-    const bool is_unsure = is_seen && of_block == BlockSighter::undecided &&
-                           sight.ground.may_be_hidden(offset_m, point_m, sight.eye_m.z, sight.near_m);
-    visible[item] = is_unsure ? unknown : is_seen ? 1 : 0;
-  }
-};
-
-struct CellProjector {
-  static constexpr bool has_wide_items = true;
-
-  SightView sight;
-  MappingView position_m;
-  int columns;
-  float cell_m;
-  CameraModel camera;
-  float widest_m;
-  View<ImagePatch> patches;
-  View<float> distance_m;
-  View<float> footprint_m;
-  View<float> incidence_deg;
-
-  FIRN_KERNEL void operator()(int item) const {
-    patches[item] = {};
-    distance_m[item] = footprint_m[item] = incidence_deg[item] = unknown;
-    const MappedPoint cell = mapped(position_m, places_in_rows({item}, columns));
-    const Vec2 offset_m = cell.value - horizontal(sight.eye_m);
-    const float range_m = length(offset_m);
-    const float here_m = sight.height_at(offset_m, range_m);
-    if (!is_known(here_m)) return;
-    const Vec3 line_m = camera.towards({cell.value.x, cell.value.y, here_m}, sight.refraction);
-    const Vec2 at_px = camera.project(line_m);
-    if (!camera.holds(at_px) || !sight.sees(offset_m, range_m, here_m, cell_m / 2)) return;
-
-    const RingedGround& ground = sight.ground;
-    const Vec2 gradient = ground.gradient_in(ground.rings[ground.ring_at(range_m)], offset_m, here_m) -
-                          offset_m * (2 * drop_per_m2(sight.refraction));
-    const auto side_px = [&](Vec2 side_m) {
-      return camera.motion(line_m, {side_m.x, side_m.y, dot(gradient, side_m)}) * (1 / camera.rad_per_px);
-    };
-    const ImagePatch patch{at_px, side_px(cell.per_x), side_px(cell.per_y)};
-    const Vec3 normal = normal_of(gradient);
-    const float pixel_m = sqrtf(
-        fabsf(cross(cell.per_x, cell.per_y) / cross(patch.first_side_px, patch.second_side_px)) / normal.z);
-    const float facing = -dot(normal, unit(line_m));
-    if (!(facing > 0 && pixel_m <= widest_m)) return;
-    patches[item] = patch;
-    distance_m[item] = length(line_m);
-    footprint_m[item] = pixel_m;
-    incidence_deg[item] = quick_atan(sqrtf(larger(0.0F, 1 - square(facing))) / facing) / rad_per_deg;
-  }
 };
 
 /// A cell beside hidden ground may be partly hidden itself, so it takes only the pixels at its middle.
@@ -199,7 +119,7 @@ struct RingHeightFinder {
     const Vec2 offset_m = positions_m[item] - eye_m;
     const float range_m = length(offset_m);
     const Ring& ring = ground.rings[ground.ring_at(range_m)];
-    heights_m[item] = range_m <= ring.outer_m ? ground.height_in(ring, offset_m) : unknown;
+    heights_m[item] = range_m <= ring.outer_m ? height_in(ring, ground.height_m, offset_m) : unknown;
   }
 };
 
@@ -235,9 +155,10 @@ Buffer<float> find_viewshed(const Backend& backend, const SightTable& table, con
   Buffer<float> blocks(backend, block_columns * divide_up(cells.rows, BlockSighter::side));
   launch(backend, "sight blocks", blocks.size(),
          BlockSighter{table, cells.position_m, block_columns, cells.cell_m / 2, target_m, blocks});
-  launch(backend, "viewshed", cells.size(),
-         ViewshedFinder{table, cells.position_m, cells.columns, cells.cell_m, target_m, frame.has_value(),
-                        frame.value_or(CameraModel({.width = 1, .height = 1})), blocks, visible});
+  launch_lanes(
+      backend, "viewshed", cells.size(),
+      ViewshedFinder{table, cells.position_m, cells.columns, cells.cell_m, target_m, frame.has_value(),
+                     frame.value_or(CameraModel({.width = 1, .height = 1})), blocks, visible});
   return visible;
 }
 
@@ -245,9 +166,9 @@ CellsInPhoto project_cells(const Backend& backend, const SightTable& table, cons
                            const CameraModel& camera, float widest_m) {
   const std::size_t size = cells.size();
   CellsInPhoto seen{{backend, size}, {backend, size}, {backend, size}, {backend, size}};
-  launch(backend, "project cells", cells.size(),
-         CellProjector{table, cells.position_m, cells.columns, cells.cell_m, camera, widest_m, seen.patches,
-                       seen.distance_m, seen.footprint_m, seen.incidence_deg});
+  launch_lanes(backend, "project cells", cells.size(),
+               CellProjector{table, cells.position_m, cells.columns, cells.cell_m, camera, widest_m,
+                             seen.patches, seen.distance_m, seen.footprint_m, seen.incidence_deg});
   launch(backend, "narrow rims", cells.size(), RimNarrower{cells.columns, seen.distance_m, seen.patches});
   return seen;
 }

@@ -3,53 +3,6 @@
 namespace firn::FIRN_TARGET {
 namespace {
 
-/// Items are the rays within each stretch of one ring. The first pass finds each stretch's steepest ground.
-/// The second fills in the steps of the few stretches that rise above all before them.
-template <bool fills_steps>
-struct SightStretcher {
-  static constexpr bool has_wide_items = true;
-
-  Ring ring;
-  SightRing fan;
-  Vec2 ahead;
-  View<const float> height_m;
-  float eye_m;
-  float drop_per_m2;
-  View<const float> before_stretch;
-  View<float> of_stretch;
-  View<float> within_stretch;
-
-  [[nodiscard]] FIRN_KERNEL bool misses_grid(Vec2 from, Vec2 to) const {
-    return larger(from.x, to.x) < 0 || smaller(from.x, to.x) > static_cast<float>(ring.grid.columns) ||
-           larger(from.y, to.y) < 0 || smaller(from.y, to.y) > static_cast<float>(ring.grid.rows);
-  }
-
-  FIRN_KERNEL void operator()(int item) const {
-    constexpr int steps = SightRing::steps_per_stretch;
-    const int stretch = fan.first_stretch + item;
-    if (fills_steps && of_stretch[stretch] <= before_stretch[stretch]) return;
-    const float turn = fan.first_turn + static_cast<float>(item % fan.rays) / fan.rays_per_turn;
-    const SightLine line{ring, height_m, eye_m, drop_per_m2, direction_of_turn(turn, ahead)};
-    const int steps_before = item / fan.rays * steps;
-    const float first = fan.inner_m * ring.cells_per_m + static_cast<float>(steps_before);
-    const float outer = ring.outer_m * ring.cells_per_m;
-    float steepest = open_below;
-    if constexpr (fills_steps) {
-      for (int step = 0; step < steps; ++step) {
-        const float from = first + static_cast<float>(step);
-        if (from < outer) steepest = line.raised(steepest, from, smaller(from + 1, outer));
-        within_stretch[stretch * steps + step] = steepest;
-      }
-    } else {
-      const float last = smaller(first + steps, outer);
-      if (!misses_grid(ring.camera_cells + line.direction * first, ring.camera_cells + line.direction * last))
-        steepest =
-            larger(line.steepest_crossing<true>(first, last), line.steepest_crossing<false>(first, last));
-      of_stretch[stretch] = steepest;
-    }
-  }
-};
-
 /// Items are the rays of one ring, each of which starts with what the ring before has passed.
 struct SightJoiner {
   SightRing fan;
@@ -60,7 +13,7 @@ struct SightJoiner {
   FIRN_KERNEL void operator()(int ray) const {
     float steepest = open_below;
     if (nearer.rays > 0) {
-      const RayPair pair(nearer, fan.first_turn + static_cast<float>(ray) / fan.rays_per_turn);
+      const RayPair pair = rays_beside(nearer, fan.first_turn + static_cast<float>(ray) / fan.rays_per_turn);
       const int last = nearer.first_stretch + (nearer.stretches - 1) * nearer.rays + pair.ray;
       steepest = mix(larger(before_stretch[last], of_stretch[last]),
                      larger(before_stretch[last + 1], of_stretch[last + 1]), pair.share);
@@ -113,16 +66,16 @@ SightTable tabulate_sight(const Backend& backend, const RingedTerrain& ground, V
                    {backend, stretches * SightRing::steps_per_stretch, Density::sparse}};
   for (std::size_t ring = 0; ring < rings.size(); ++ring) {
     const SightRing& fan = fans[ring];
-    const auto stretch = [&]<bool fills_steps>(const char* name, std::bool_constant<fills_steps>) {
-      launch(backend, name, fan.rays * fan.stretches,
-             SightStretcher<fills_steps>{rings[ring], fan, table.ahead, ground.terrain.height_m, eye_m.z,
-                                         drop_per_m2(ground.refraction), table.before_stretch,
-                                         table.of_stretch, table.within_stretch});
+    const auto stretch = [&](const char* name, bool fills_steps) {
+      launch_lanes(backend, name, fan.rays * fan.stretches,
+                   SightStretcher{fills_steps, rings[ring], fan, table.ahead, ground.terrain.height_m,
+                                  eye_m.z, drop_per_m2(ground.refraction), table.before_stretch,
+                                  table.of_stretch, table.within_stretch});
     };
-    stretch("sight stretches", std::false_type());
+    stretch("sight stretches", false);
     launch(backend, "join sight", fan.rays,
            SightJoiner{fan, ring > 0 ? fans[ring - 1] : SightRing{}, table.of_stretch, table.before_stretch});
-    stretch("sight steps", std::true_type());
+    stretch("sight steps", true);
   }
   return table;
 }
