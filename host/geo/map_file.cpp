@@ -278,7 +278,7 @@ Patch MapFile::read(const Window& window, GDALRIOResampleAlg thinning, int threa
     return divide_up(std::max(0, strip * strip_px - window.top), window.step);
   };
   Patch patch{window, divide_up(window.columns, window.step), divide_up(window.rows, window.step)};
-  patch.values = large_vector<float>(static_cast<std::size_t>(patch.columns) * patch.rows);
+  patch.values = large_vector(static_cast<std::size_t>(patch.columns) * patch.rows, 0.0F, threads);
   std::atomic<int> next_strip = window.top / strip_px;
   const auto read_some = [&] {
     const Dataset own = open_dataset(path_, "the map", GDAL_OF_RASTER);

@@ -15,9 +15,9 @@ Patch doubled(const Patch& patch) {
 
 }  // namespace
 
-Raster unknown_raster(Grid grid) {
+Raster unknown_raster(Grid grid, int threads) {
   grid.first = 0;  // a raster holds only its own values, even if its grid is one of a nest
-  return {grid, large_vector(grid.size(), unknown)};
+  return {grid, large_vector(grid.size(), unknown, threads)};
 }
 
 void resample_into(Raster& raster, const Patch& patch, const Placement& placement, Interpolation method,

@@ -5,7 +5,7 @@
 
 namespace firn {
 
-Raster unknown_raster(Grid grid);
+Raster unknown_raster(Grid grid, int threads = 1);
 
 /// `resample` on the CPU, where the files are read.
 void resample_into(Raster& raster, const Patch& patch, const Placement& placement, Interpolation method,

@@ -23,12 +23,14 @@ Area cells_where(const Patch& patch, const Predicate& holds) {
     const float* first = &patch.values[row * patch.columns];
     const float* end = first + patch.columns;
     // Counting is vectorised, and searching is not.
-    for (auto left = std::count_if(first, end, holds); left > 0;) {
+    int left = 0;
+    for (const float* value = first; value != end; ++value) left += holds(*value) ? 1 : 0;
+    while (left > 0) {
       const float* start =
           std::find_if(first + (area.empty() || area.back().row < row ? 0 : area.back().end), end, holds);
       const float* stop = std::find_if_not(start, end, holds);
       area.push_back({row, static_cast<int>(start - first), static_cast<int>(stop - first)});
-      left -= stop - start;
+      left -= static_cast<int>(stop - start);
     }
   }
   return area;

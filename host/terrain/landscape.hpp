@@ -5,30 +5,11 @@
 
 #include "cuda/erosion/erosion.hpp"
 #include "cuda/terrain/cover.hpp"
-#include "host/geo/frame.hpp"
-#include "host/io/downloads.hpp"
+#include "host/terrain/tiers.hpp"
 
 namespace firn {
 
-class Dem;
 class CoverMap;
-class DatumWatch;
-class Service;
-
-/// Files of about one resolution, which are joined edge to edge; or one service.
-struct Tier {
-  float cell_m = 0;
-  Box bounds_m;
-  std::vector<std::shared_ptr<Dem>> dems;  ///< single files and mosaics
-  std::vector<Box> dem_bounds_m;
-  std::shared_ptr<Service> service;
-  double largest_void_m2 = infinity;  ///< that is filled; a larger one is left to a coarser tier
-
-  /// Whether it goes on as far as any view.
-  [[nodiscard]] bool boundless() const { return service && bounds_m.high.x >= Frame::reach_m; }
-  /// Its bounds; or for a service, the square round the subject.
-  [[nodiscard]] Box core_m() const;
-};
 
 class Landscape {
  public:
@@ -77,7 +58,6 @@ class Landscape {
   Landscape(const OpenFiles& files, const SiteOptions& sources, int threads, const Downloads& downloads,
             std::shared_ptr<const void> storage, float reach_m);
 
-  [[nodiscard]] Raster stored_heights_m(const Tier& tier, const Grid& grid) const;
   /// How far the next finer tier lies above this one, if that is one clear offset; and else 0.
   [[nodiscard]] float offset_from_finer_m(std::size_t level) const;
   [[nodiscard]] Raster tier_heights_m(std::size_t level, const Grid& grid) const;

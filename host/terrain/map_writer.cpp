@@ -56,7 +56,8 @@ std::vector<NamedBand> bands_on_layout(const Frame& frame, const Grid& grid,
                                        float no_data, int threads) {
   const std::vector<int> nodes = nearest_nodes(frame, grid, layout);
   std::vector<NamedBand> mapped;
-  for (const NamedBand& band : bands) mapped.push_back({band.name, large_vector<float>(nodes.size())});
+  for (const NamedBand& band : bands)
+    mapped.push_back({band.name, large_vector(nodes.size(), 0.0F, threads)});
   for_ranges(cpu_backend(threads), static_cast<int>(bands.size()), [&](int begin, int end) {
     for (int band = begin; band < end; ++band) {
       const std::vector<float>& values = bands[band].values;

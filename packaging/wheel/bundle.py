@@ -106,7 +106,8 @@ def add_licences(files: set[Path], environment: Path, folder: Path) -> None:
     heading = "These are conda-forge's builds, whose recipes name their sources.\n\n"
     (folder / "BUNDLED.txt").write_text(heading + "".join(lines))
     if nvcc := shutil.which("nvcc"):
-        for terms in Path(nvcc).resolve().parents[1].glob("EULA.txt"):
+        toolkit = Path(nvcc).resolve().parents[1]
+        for terms in [*toolkit.glob("EULA.txt"), *toolkit.glob("dist-info/*cuda_runtime*/licenses/License.txt")]:
             shutil.copy(terms, folder / "CUDA-runtime.txt")
 
 
