@@ -125,16 +125,19 @@ class TaskQueue::Round {
   }
 
   void feed_idle_ranks() {
+    // Ranks that have waited for one cargo get it from one reading.
+    Message laden{"task"};
+    int cargo = -1;
     for (std::deque<int>& idle = queue_.idle_; !idle.empty(); idle.pop_front()) {
       std::unique_lock lock(mutex_);
-      const std::optional<Assignment> assignment = take(idle.front());
+      std::optional<Assignment> assignment = take(idle.front());
       if (!assignment) return;
       lock.unlock();
-      TaskInput given = input_for(*assignment);
-      queue_.ranks_.send(
-          idle.front(),
-          {"task", packed(Json::array({given.kind, given.input, given.site, given.after, given.read})),
-           std::move(given.cargo)});
+      const int wanted = std::exchange(assignment->lacks_cargo, false) ? tasks_[assignment->task].cargo : -1;
+      if (std::exchange(cargo, wanted) != wanted) laden.body = saved(wanted);
+      const TaskInput given = input_for(*assignment);
+      laden.head = packed(Json::array({given.kind, given.input, given.site, given.after, given.read}));
+      queue_.ranks_.send(idle.front(), laden);
     }
   }
 
