@@ -90,8 +90,8 @@ std::vector<Case> file_peer_cases(const Backend& backend, const Raster& heights_
   std::vector<Case> cases;
   // The peers pack what firn packs.
   const std::string threaded = fmt::format("--config GDAL_NUM_THREADS {}", backend.threads);
-  const std::string packed = fmt::format("-co TILED=YES -co COMPRESS=DEFLATE -co ZLEVEL=1 -co NUM_THREADS={} {}",
-                                         backend.threads, threaded);
+  const std::string packed = fmt::format(
+      "-co TILED=YES -co COMPRESS=DEFLATE -co ZLEVEL=1 -co NUM_THREADS={} {}", backend.threads, threaded);
   if (files->folder.has("gdaldem")) {
     for (const std::string layer : {"slope", "aspect", "hillshade"}) {
       const bool is_shade = layer == "hillshade";
