@@ -34,6 +34,8 @@ requirements:
     - cuda-nvtx-dev
     - openmpi
     - libgdal-core
+    - libgdal-netcdf  # this and numpy can lag behind, and the package must install beside them
+    - numpy
     - libhwy
     - onednn * omp*
     - eigen
