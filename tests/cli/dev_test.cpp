@@ -56,7 +56,7 @@ class Toolkit : public Workspace {
                "/cmake/Cuda.cmake\")\nmessage(\"with CUDA: ${FIRN_WITH_CUDA}\")\n");
     run_shell(
         fmt::format("chmod +x bin/*; rm -rf built; env -u CUDAARCHS -u CUDACXX -u CUDA_PATH "
-                    "\"PATH=$PWD/bin:$PATH\" cmake -B "
+                    "\"PATH=$PWD/bin:$PATH\" cmake -G Ninja -B "
                     "built -DFIRN_CUDA={} -DCMAKE_CUDA_ARCHITECTURES={} 2>&1 | tr -s ' \\n' ' ' >said",
                     request, machine.wanted));
     return read_file("said");
