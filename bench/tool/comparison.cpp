@@ -22,7 +22,7 @@ class Runner {
       std::ranges::copy(file_peer_cases(backend_, workload.grids.front()), std::back_inserter(cases_));
     if (cases_.empty())
       throw InputError(
-          "there are no peers; install grass-core or gdal-bin, or libembree-dev and build again");
+          "there are no peers; install time with grass-core or gdal-bin, or libembree-dev and build again");
   }
 
   [[nodiscard]] const Backend& backend() const { return backend_; }
