@@ -68,6 +68,7 @@ requirements:
     - python
     - numpy >=1.22
     - libgdal-netcdf
+    - sqlite >=3.45  # PROJ accepts any, and an old one overwrites the library that GDAL needs
     - tzdata
     - font-ttf-dejavu-sans-mono
     - ${{ pin_compatible("howardhinnant_date") }}
