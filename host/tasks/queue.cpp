@@ -27,7 +27,7 @@ class TaskQueue::Round {
     if (queue_.ranks_.count() > 1)
       dispatcher = std::jthread([this](const std::stop_token& end) { dispatch(end); });
     while (const std::optional<Assignment> assignment = wait_for_own())
-      accept(queue_.carry_out(input_for(*assignment)));
+      accept(queue_.carry_out(input_for(*assignment, saved(cargo_for(*assignment)))));
     dispatcher = {};
     if (fault_) std::rethrow_exception(fault_);
     if (all_retired()) {
@@ -46,10 +46,13 @@ class TaskQueue::Round {
 
   [[nodiscard]] std::string saved(int task) const { return task < 0 ? "" : queue_.saved(tasks_[task].key); }
 
-  [[nodiscard]] TaskInput input_for(const Assignment& assignment) const {
+  [[nodiscard]] int cargo_for(const Assignment& assignment) const {
+    return assignment.lacks_cargo ? tasks_[assignment.task].cargo : -1;
+  }
+
+  [[nodiscard]] TaskInput input_for(const Assignment& assignment, std::string cargo = "") const {
     const Task& task = tasks_[assignment.task];
-    TaskInput given{task.kind, task.input, task.site, saved(task.after),
-                    saved(assignment.lacks_cargo ? task.cargo : -1)};
+    TaskInput given{task.kind, task.input, task.site, saved(task.after), std::move(cargo)};
     for (const std::string& key : task.reads) given.read.push_back(queue_.saved(key));
     return given;
   }
@@ -130,10 +133,10 @@ class TaskQueue::Round {
     int cargo = -1;
     for (std::deque<int>& idle = queue_.idle_; !idle.empty(); idle.pop_front()) {
       std::unique_lock lock(mutex_);
-      std::optional<Assignment> assignment = take(idle.front());
+      const std::optional<Assignment> assignment = take(idle.front());
       if (!assignment) return;
       lock.unlock();
-      const int wanted = std::exchange(assignment->lacks_cargo, false) ? tasks_[assignment->task].cargo : -1;
+      const int wanted = cargo_for(*assignment);
       if (std::exchange(cargo, wanted) != wanted) laden.body = saved(wanted);
       const TaskInput given = input_for(*assignment);
       laden.head = packed(Json::array({given.kind, given.input, given.site, given.after, given.read}));
