@@ -56,6 +56,7 @@ struct RayMarcher {
 /// Items are the nodes of the table of columns.
 struct ColumnIntegrator {
   Medium medium;
+  int steps;
   View<Vec3> columns;
 };
 FIRN_VECTORISED(ColumnIntegrator);

@@ -62,7 +62,7 @@ FIRN_KERNEL void run_lanes(const RayMarcher<Rays>& job, Items rays) {
 }
 
 FIRN_KERNEL void run_lanes(const ColumnIntegrator& job, Items nodes) {
-  constexpr int steps = 48;
+  const auto steps = static_cast<float>(job.steps);
   const Medium& medium = job.medium;
   const float radius_m = medium.radius_m;
   const auto at = each_lane<Real2>(nodes, [](int node) { return ColumnLattice::node(node); });
@@ -76,7 +76,7 @@ FIRN_KERNEL void run_lanes(const ColumnIntegrator& job, Items nodes) {
   // Densities are summed relative to the ray's lowest point, so that they neither overflow nor vanish.
   const Real lowest_m = height_along_m(medium, height_m, up, larger(0.0F, -up * (radius_m + height_m)));
   Real3 sum_m = grey(1e-9F);
-  for (int step = 0; step < steps; ++step) {
+  for (int step = 0; step < job.steps; ++step) {
     const float share = (static_cast<float>(step) + 0.5F) / steps;
     const Real there_m = height_along_m(medium, height_m, up, length_m * (share * share));
     sum_m = sum_m + Real3{exp_of((lowest_m - there_m) * (1 / molecular_height_m)),

@@ -55,19 +55,21 @@ Daylight tabulate_air(const Backend& backend, const AirModel& air, const AirDoma
                  {backend, HazeLattice::size * haze_bearings},
                  {backend, SkylightLattice::size}};
   const Medium medium(light);
-  launch_lanes(backend, "air columns", light.columns.size(), ColumnIntegrator{medium, light.columns});
+  const auto steps = [&](int full) { return domain.is_rough ? divide_up(full, 3) : full; };
+  launch_lanes(backend, "air columns", light.columns.size(),
+               ColumnIntegrator{medium, steps(48), light.columns});
   const Buffer<Rgb> uniform_light = filled(backend, MultipleLattice::size, grey(1));
   Buffer<Bounce> bounces(backend, MultipleRays::count);
   march_rays(backend, "multiple scattering", {medium, light.columns, uniform_light},
-             MultipleRays{16, bounces});
+             MultipleRays{steps(16), bounces});
   launch(backend, "sum bounces", light.multiple.size(), BounceSummer{bounces, light.multiple});
 
   const Marcher marcher{medium, light.columns, light.multiple};
   const int care = domain.sun.z < 0.03F ? 3 : 1;  // the edge of the earth's shadow needs shorter steps
-  march_rays(backend, "sky", marcher, SkyRays{48 * care, light.sky});
-  march_rays(backend, "haze", marcher, HazeRays{20 * care, light.haze});
+  march_rays(backend, "sky", marcher, SkyRays{steps(48 * care), light.sky});
+  march_rays(backend, "haze", marcher, HazeRays{steps(20 * care), light.haze});
   Buffer<Rgb> parts(backend, 3 * SkylightRays::count);
-  march_rays(backend, "skylight", marcher, SkylightRays{20, parts});
+  march_rays(backend, "skylight", marcher, SkylightRays{steps(20), parts});
   launch(backend, "sum skylight", 3 * light.skylight.size(), SkylightSummer{parts, light.skylight});
   return light;
 }

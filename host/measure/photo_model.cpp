@@ -31,6 +31,7 @@ LitGround PhotoModel::relight(SunAndSnowline under, const std::vector<int>& pixe
   LitGround ground =
       relit.get({static_cast<float>(under.snowline_m)}, 1, [&] { return light_all(*this, under, pixels); });
   ground.under = under;
+  ground.has_rough_air = true;
   shadow_pixels(backend, winter.grids.terrain, sun_in_frame(under.sun, photo.cast.view), {backend, pixels},
                 ground.gbuffer);
   return ground;
@@ -57,10 +58,11 @@ PhotoModel PhotoModel::with_modelled_snow() const {
 
 Buffer<Appearance> PhotoModel::terms(const LitGround& ground, const std::vector<Radiometry>& radiometries,
                                      const std::vector<int>& pixels) const {
-  return shading_terms(
-      backend, ground.gbuffer,
-      daylights_for(radiometries, photo.cast, winter.grids, ground.under.sun, backend, air_tables),
-      materials_for(radiometries.front().albedos, detail, land, ground.winter), {backend, pixels});
+  return shading_terms(backend, ground.gbuffer,
+                       daylights_for(radiometries, photo.cast, winter.grids, ground.under.sun, backend,
+                                     air_tables, ground.has_rough_air),
+                       materials_for(radiometries.front().albedos, detail, land, ground.winter),
+                       {backend, pixels});
 }
 
 }  // namespace firn

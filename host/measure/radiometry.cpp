@@ -23,6 +23,7 @@ constexpr float least_median_delta_e = 0.5F;
 constexpr double noise_delta_e = 2;
 constexpr double difference_step = 0.01;
 constexpr double longest_step = 0.6;
+constexpr double straight_step = 0.25;
 constexpr double least_gain = 0.2;
 
 /// The model at one choice of the parameters.
@@ -117,13 +118,71 @@ double prior_cost(const Parameters& parameters) {
                             [](double value, double error) { return std::pow(value / error, 2); });
 }
 
+/// Away from the limits: no vignette, a clear or a full sky, and an albedo of 1.
+double nudge(const RadiometryProblem& problem, const Parameters& parameters, int parameter) {
+  const bool rises =
+      parameter == vignette_parameter ||
+      (parameter == overcast_parameter && problem.prior.air.overcast + parameters[parameter] < 0.5);
+  return rises ? difference_step : -difference_step;
+}
+
+/// How the misses change with each parameter.
+class MissSlopes {
+ public:
+  /// Each slope of the air takes new tables, so those are kept until the film or the air has changed much.
+  void move_to(const RadiometryProblem& problem, const Evaluation& there, bool fits_air) {
+    const auto is_near = [](double was, double now) { return std::abs(now - was) < straight_step; };
+    const bool relights =
+        fits_air && !std::equal(relit_at_.begin(), relit_at_.begin() + first_albedo_parameter,
+                                there.parameters.begin(), is_near);
+    if (relights) relit_at_ = there.parameters;
+    const auto nudged = [&](int parameter) {
+      Parameters moved = there.parameters;
+      moved[parameter] += nudge(problem, there.parameters, parameter);
+      return moved;
+    };
+    const auto is_seen = [&](int parameter) {
+      return !(changes_colour(parameter) && problem.samples.monochrome);
+    };
+    std::vector<Parameters> other_airs;
+    for (int parameter = 0; parameter < parameter_count; ++parameter) {
+      if (changes_air(parameter) && relights && is_seen(parameter)) other_airs.push_back(nudged(parameter));
+    }
+    const std::vector<Looks> relit = looks_at(problem, other_airs);
+    for_ranges(cpu_backend(problem.threads), parameter_count, [&](int begin, int end) {
+      for (int parameter = begin; parameter < end; ++parameter) {
+        if (changes_air(parameter) && !relights) continue;
+        const Parameters moved = nudged(parameter);
+        const auto air = std::ranges::find(other_airs, moved);
+        std::vector<Lab>& slope = slopes_.at(parameter) =
+            is_seen(parameter)
+                ? misses_at(problem, moved,
+                            air == other_airs.end() ? there.looks : relit[air - other_airs.begin()], 1)
+                : there.misses;
+        const auto per_step = static_cast<float>(1 / nudge(problem, there.parameters, parameter));
+        std::ranges::transform(slope, there.misses, slope.begin(),
+                               [per_step](Lab after, Lab was) { return (after - was) * per_step; });
+      }
+    });
+  }
+
+  /// Empty if it is held.
+  [[nodiscard]] const std::vector<Lab>& of(int parameter) const { return slopes_.at(parameter); }
+
+ private:
+  std::array<std::vector<Lab>, parameter_count> slopes_;
+  Parameters relit_at_{infinity};
+};
+
 /// One round of iteratively reweighted least squares. The loss's scale and the weights are those of its
 /// start.
 class WeightedRound {
  public:
-  WeightedRound(const RadiometryProblem& problem, const Evaluation& start, bool fits_air)
+  WeightedRound(const RadiometryProblem& problem, const Evaluation& start, const MissSlopes& slopes,
+                bool fits_air)
       : problem_(problem),
         start_(start),
+        slopes_(slopes),
         last_(start),
         fits_air_(fits_air),
         loss_(start.misses, problem.samples.ground_count,
@@ -170,39 +229,14 @@ class WeightedRound {
     return all;
   }
 
-  /// Away from the limits: no vignette, a clear or a full sky, and an albedo of 1.
-  [[nodiscard]] double nudge(int parameter) const {
-    const bool rises =
-        parameter == vignette_parameter ||
-        (parameter == overcast_parameter && problem_.prior.air.overcast + start_.parameters[parameter] < 0.5);
-    return rises ? difference_step : -difference_step;
-  }
-
   [[nodiscard]] std::vector<Numbers> slopes(const Numbers& before) const {
-    std::vector<Parameters> nudged(parameter_count, start_.parameters);
-    std::vector<Parameters> other_airs;
-    const auto is_seen = [this](int parameter) {
-      return !(changes_colour(parameter) && problem_.samples.monochrome);
-    };
-    for (int parameter = 0; parameter < parameter_count; ++parameter) {
-      nudged[parameter][parameter] += nudge(parameter);
-      if (changes_air(parameter) && fits_air_ && is_seen(parameter)) other_airs.push_back(nudged[parameter]);
-    }
-    const std::vector<Looks> relit = looks_at(problem_, other_airs);
     std::vector<Numbers> all(parameter_count);
-    std::vector<const Looks*> looks;
-    for (int parameter = 0, air = 0; parameter < parameter_count; ++parameter)
-      looks.push_back(changes_air(parameter) && fits_air_ && is_seen(parameter) ? &relit[air++]
-                                                                                : &start_.looks);
     for_ranges(cpu_backend(problem_.threads), parameter_count, [&](int begin, int end) {
       for (int parameter = begin; parameter < end; ++parameter) {
-        if (changes_air(parameter) && !fits_air_) continue;
-        Numbers& slope = all[parameter] = residuals(
-            is_seen(parameter) ? misses_at(problem_, nudged[parameter], *looks[parameter], 1) : start_.misses,
-            nudged[parameter]);
-        std::ranges::transform(
-            slope, before, slope.begin(),
-            [per_step = 1 / nudge(parameter)](double after, double was) { return (after - was) * per_step; });
+        if (slopes_.of(parameter).empty()) continue;
+        Parameters unit{};
+        unit[parameter] = 1;
+        all[parameter] = residuals(slopes_.of(parameter), unit);
       }
     });
     // A parameter that presses against its limit would spoil the step of all the others, so only its prior
@@ -220,6 +254,7 @@ class WeightedRound {
 
   const RadiometryProblem& problem_;
   const Evaluation& start_;
+  const MissSlopes& slopes_;
   Evaluation last_;
   bool fits_air_;
   CauchyLoss loss_;
@@ -227,8 +262,10 @@ class WeightedRound {
 };
 
 RadiometryFit fit_from_start(const RadiometryProblem& problem, Evaluation now, Effort effort) {
+  MissSlopes slopes;
   for (int iteration = 0; iteration < effort.iterations; ++iteration) {
-    WeightedRound round(problem, now, effort.fits_air);
+    slopes.move_to(problem, now, effort.fits_air);
+    WeightedRound round(problem, now, slopes, effort.fits_air);
     const Evaluation& next =
         round.at(minimise(round.least_squares(), {now.parameters.begin(), now.parameters.end()},
                           {.most_steps = 1, .longest_step = longest_step}));
@@ -257,7 +294,9 @@ std::vector<RadiometryFit> fit_radiometry(const RadiometryProblem& problem,
 
 Parameters standard_errors_at(const RadiometryProblem& problem, const Parameters& solution) {
   const Evaluation there = evaluate(problem, solution, looks_at(problem, {solution}).front());
-  WeightedRound round(problem, there, true);
+  MissSlopes slopes;
+  slopes.move_to(problem, there, true);
+  WeightedRound round(problem, there, slopes, true);
   Parameters errors;
   std::ranges::copy(standard_errors(round.least_squares(), {solution.begin(), solution.end()}),
                     errors.begin());

@@ -35,6 +35,9 @@ void write_measurement(const Path& folder, const CalibratedPhoto& measurement, c
     if (measurement.render_image.pixels.empty()) return;
     write_image(folder / "render.png", measurement.render_image, tags);
     write_image(folder / "snow.png", snow_agreement_image(measurement), judged);
+  });
+  std::future<void> page = std::async(std::launch::async, [&] {
+    if (measurement.render_image.pixels.empty()) return;
     write_report(folder, measurement, figures, Path(calibrated.text("photo")).filename(), notes, credits);
   });
   const CellMap& map = measurement.observation.map;
@@ -54,6 +57,7 @@ void write_measurement(const Path& folder, const CalibratedPhoto& measurement, c
   stored.update(figures);
   classes.get();
   pictures.get();
+  page.get();
   write_file(folder / "measure.json", json_text(stored));
 }
 

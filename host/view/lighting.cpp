@@ -59,11 +59,12 @@ Surface bare_surface(const SnowGrids& grids, const Backend& backend) {
 
 std::vector<Daylight> daylights_for(const std::vector<Radiometry>& radiometries, const CastView& cast,
                                     const SnowGrids& grids, SunPosition sun, const Backend& backend,
-                                    const Recent<Daylight>& tables) {
+                                    const Recent<Daylight>& tables, bool is_rough) {
   const PlacedCamera& view = cast.view;
   const Vec3 eye_m = view.pose.position_m;
   const float range_m = 1000 * cast.reach.range_km;
-  const AirDomain domain{sun_in_frame(sun, view), eye_m.z, grids.highest_m, range_m, cast.reach.refraction};
+  const AirDomain domain{sun_in_frame(sun, view), eye_m.z, grids.highest_m, range_m,
+                         cast.reach.refraction,   is_rough};
   std::vector<Daylight> lights;
   for (const Radiometry& radiometry : radiometries) {
     // The overcast is in no table.
@@ -72,7 +73,8 @@ std::vector<Daylight> daylights_for(const std::vector<Radiometry>& radiometries,
     const std::vector<float> key{air.visual_range_km,   air.aerosol_height_m, air.angstrom_exponent,
                                  air.aerosol_asymmetry, air.ground_albedo,    domain.sun.x,
                                  domain.sun.y,          domain.sun.z,         domain.eye_m,
-                                 domain.highest_m,      domain.range_m,       domain.refraction};
+                                 domain.highest_m,      domain.range_m,       domain.refraction,
+                                 is_rough ? 1.0F : 0.0F};
     lights.push_back(tables.get(key, most_tables, [&] { return tabulate_air(backend, air, domain); }));
     lights.back().air = air;
   }

@@ -27,7 +27,7 @@ Surface bare_surface(const SnowGrids& grids, const Backend& backend);
 /// backend. A caller that will ask for the same air again keeps its `tables`.
 std::vector<Daylight> daylights_for(const std::vector<Radiometry>& radiometries, const CastView& cast,
                                     const SnowGrids& grids, SunPosition sun, const Backend& backend,
-                                    const Recent<Daylight>& tables = {});
+                                    const Recent<Daylight>& tables = {}, bool is_rough = false);
 
 /// With invented detail from the size of the finest DEM's cells down.
 Materials materials_for(const Albedos& albedos, const DetailOptions& detail, const Landscape& land,
