@@ -33,6 +33,12 @@ function(firn_add_core name)
   if(FIRN_WITH_HIGHWAY)
     file(GLOB twin_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cuda/simd/*.cpp)
     set_source_files_properties(${twin_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # each includes itself
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12
+       AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT FIRN_LINT)
+      # Or else GCC copies a structure of vectors with `rep movs`, which takes a fifth of the shading's time.
+      set_source_files_properties(${twin_sources} PROPERTIES
+        COMPILE_OPTIONS "-mmove-max=512;-mstore-max=512;-mstringop-strategy=vector_loop")
+    endif()
     target_sources(${name} PRIVATE ${twin_sources})
     target_link_libraries(${name} PRIVATE hwy::hwy)
   endif()

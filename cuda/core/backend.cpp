@@ -147,8 +147,21 @@ void for_ranges(const Backend& backend, int count, const std::function<void(int,
   constexpr int ranges_per_thread = 32;  // enough to balance a picture that is half sky
   const int even = std::max(1, count / (backend.threads * ranges_per_thread));
   const int size = even >= 8 ? std::max(16, even / 16 * 16) : even;  // whole vectors for a twin
-#pragma omp parallel for schedule(dynamic) num_threads(backend.threads)
-  for (int begin = 0; begin < count; begin += size) work(begin, std::min(count, begin + size));
+  // Each thread does its own part first, and then helps the others. So it mostly reads what it wrote itself in
+  // the last kernel, and shares few cache lines.
+  struct alignas(64) Part {
+    std::atomic<int> ranges_taken;
+  };
+  std::vector<Part> parts(backend.threads);
+  const int ranges = (count + size - 1) / size;
+#pragma omp parallel num_threads(backend.threads)
+  for (int turn = 0; turn < backend.threads; ++turn) {
+    const int part = (omp_get_thread_num() + turn) % backend.threads;
+    const int first = ranges * part / backend.threads;
+    const int end = ranges * (part + 1) / backend.threads;
+    for (int range = 0; (range = first + parts[part].ranges_taken++) < end;)
+      work(range * size, std::min(count - range * size, size) + range * size);
+  }
 }
 
 namespace {

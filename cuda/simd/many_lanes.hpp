@@ -178,8 +178,12 @@ template <class Lanes, class Scalar>
 HWY_INLINE Lanes each_lane(Items items, const Scalar& scalar) {
   alignas(64) float parts[parts_in<Lanes>][lanes];
   for (int lane = 0; lane < lanes; ++lane) {
-    const auto value = std::bit_cast<std::array<float, parts_in<Lanes>>>(scalar(items.first + lane));
-    for (int part = 0; part < parts_in<Lanes>; ++part) parts[part][lane] = value[part];
+    // Part by part: a load of the whole would wait for the stores of its parts.
+    const auto& value = scalar(items.first + lane);
+    static_assert(sizeof value == parts_in<Lanes> * sizeof(float));
+    HWY_UNROLL(32)
+    for (int part = 0; part < parts_in<Lanes>; ++part)
+      std::memcpy(&parts[part][lane], reinterpret_cast<const char*>(&value) + part * sizeof(float), sizeof(float));
   }
   Lanes values{};
   std::memcpy(static_cast<void*>(&values), parts, sizeof values);
@@ -212,7 +216,7 @@ HWY_INLINE Lanes load_lanes(const View<T>& table, int first, int offset = 0) {
     }
     return values;
   } else {
-    return each_lane<Lanes>(Items{first + offset}, [&](int item) { return table[item]; });
+    return each_lane<Lanes>(Items{first + offset}, [&](int item) -> const T& { return table[item]; });
   }
 }
 
@@ -230,7 +234,11 @@ HWY_INLINE void store_lanes(const Lanes& values, const View<T>& table, int first
     hn::StoreInterleaved4(part[0].raw, part[1].raw, part[2].raw, part[3].raw, floats,
                           reinterpret_cast<float*>(&table[first]));
   } else {
-    for_each_lane<T>(Items{first}, values, [&](int item, const T& value) { table[item] = value; });
+    const auto parts = std::bit_cast<std::array<std::array<float, lanes>, parts_in<Lanes>>>(values);
+    auto* to = reinterpret_cast<float*>(&table[first]);
+    for (int lane = 0; lane < lanes; ++lane) {
+      for (const auto& part : parts) *to++ = part[lane];
+    }
   }
 }
 
