@@ -26,7 +26,7 @@ Figures fit_speed(const Trial& trial) {
   const Panorama panorama(backend, rings, horizontal(eye_m), whole_circle(eye_m, 0.05));
   const SkylineSearch search(gather_evidence(land, photo, fit_options(scene), trial.resources.backend.threads,
                                              trial.resources.report),
-                             {});
+                             {}, backend.threads);
   const double shapes_per_s =
       search.candidates() / median_seconds(3, [&] { return search.seeds(backend, panorama, 300); });
 

@@ -112,11 +112,11 @@ PositionSearch::PositionSearch(const Landscape& land, const Evidence& evidence, 
                             return rings_all_round(land, {tag_m_.x, tag_m_.y, 0}, step_deg_, reach_, backend,
                                                    report);
                           })),
-      search_(with_likely_lens(evidence), coarse_detail) {
+      search_(with_likely_lens(evidence), coarse_detail, backend.threads) {
   const Interval all_deg = evidence.priors.hfov_deg;
   if (const auto likely_deg = evidence.priors.likely_hfov_deg;
       likely_deg > all_deg.low && likely_deg < all_deg.high)
-    wide_search_.emplace(evidence, coarse_detail);
+    wide_search_.emplace(evidence, coarse_detail, backend.threads);
 }
 
 Vec3 PositionSearch::eye_at(Vec2 position_m) const {

@@ -116,7 +116,8 @@ Ranking ranking_near_aim(Evidence& evidence, const Surroundings& around, const B
   Ranking ranking = ranking_from({});
   if (ranking.verdict.confident() && ranking.best.explained > whole_explained) return ranking;
   add_sky_trace(evidence);
-  ranking = ranking_from(SkylineSearch(evidence, {.samples = 48}).seeds(backend, around.panorama, 300));
+  ranking = ranking_from(
+      SkylineSearch(evidence, {.samples = 48}, backend.threads).seeds(backend, around.panorama, 300));
   if (ranking.verdict.level == Verdict::Level::failed)
     return {.verdict = {Verdict::Level::ambiguous,
                         "no skyline fits near the given aim, so the camera is left there; look at the "
@@ -139,7 +140,7 @@ Ranking rank_views(Evidence& evidence, const Surroundings& around, bool persists
   std::vector<Candidate> ranked;
   const auto search = [&](const Surroundings& terrain, const SearchEffort& effort, float cost) {
     std::vector<Candidate> seeds = report.timed(backend, "search", [&] {
-      const SkylineSearch patterns(evidence, effort.detail);
+      const SkylineSearch patterns(evidence, effort.detail, backend.threads);
       candidates += patterns.candidates();
       return patterns.seeds(backend, terrain.panorama, effort.seeds);
     });

@@ -59,42 +59,13 @@ int add_groups(const std::vector<Bend>& bends, float weight, std::vector<BendGro
   return count;
 }
 
-}  // namespace
-
-SkylineSearch::SkylineSearch(const Evidence& evidence, const SearchDetail& detail) {
-  const Interval hfov_deg = evidence.priors.hfov_deg;
-  // A step of the lens moves the image's edges by a third of a sample or so, as a step of heading does.
-  Pose pose = evidence.frame;
-  const auto span_of = [&](double lens_deg) {
-    pose.hfov_deg = lens_deg;
-    return half_span(pose);
-  };
-  const double narrowest = span_of(hfov_deg.low);
-  const double span = std::log(span_of(hfov_deg.high) / narrowest);
-  const int samples = detail.samples * (pose.lens.is_panorama() ? 2 : 1);
-  const int lenses = static_cast<int>(std::ceil(span * samples / 1.5));
-  for (int lens = 0; lens <= lenses; ++lens) {
-    pose.hfov_deg =
-        hfov_of_span(narrowest * std::exp(span * lens / std::max(1, lenses)), pose.lens.projection);
-    pose.k1 = evidence.frame.k1;
-    pose.k1 = std::max(pose.k1, lowest_k1(pose));
-    for (std::size_t trace = 0; trace < evidence.traces.size(); ++trace) {
-      for (const double roll_deg : detail.rolls_deg) {
-        pose.roll_deg = evidence.priors.roll_deg + roll_deg;
-        pose.pitch_deg = likely_pitch_deg(evidence, evidence.traces[trace], pose);
-        add_pattern(evidence, {pose, static_cast<int>(trace)}, samples);
-      }
-    }
-  }
-}
-
-void SkylineSearch::add_pattern(const Evidence& evidence, const Candidate& seen_as, int samples) {
+/// One pattern, with its own groups.
+Patterns pattern_of(const Evidence& evidence, const Candidate& seen_as, int samples) {
   constexpr int most_steps = 400'000;
   const std::vector<Sample> line = sample_trace(evidence, seen_as, samples);
   const Pose image = evidence.image.crop(seen_as.pose);
   const auto pixel_rad = static_cast<float>(radians(image.hfov_deg) / image.width);
   Pattern pattern{.steps = static_cast<int>(std::min<double>(most_steps, 3 * samples * 360 / image.hfov_deg)),
-                  .first_group = static_cast<int>(patterns_.groups.size()),
                   .prior = evidence.priors.of_lens(seen_as.pose.hfov_deg)};
   pattern.screening_prior = pattern.prior / 2;
   const auto step_of = [&](int sample) {
@@ -136,12 +107,51 @@ void SkylineSearch::add_pattern(const Evidence& evidence, const Candidate& seen_
     pattern.prior -= std::max(0.0F, level_score);
     pattern.screening_prior -= level_score > 0 ? screening_level_score : 0;
   }
-  pattern.screening_groups = add_groups(screening, longer_bend_weight, patterns_.groups);
-  pattern.groups = pattern.screening_groups + add_groups(shortest, shortest_bend_weight, patterns_.groups) +
-                   add_groups(others, longer_bend_weight, patterns_.groups);
-  patterns_.patterns.push_back(pattern);
-  seen_as_.push_back(seen_as);
-  spans_deg_.push_back(static_cast<float>(image.hfov_deg));
+  std::vector<BendGroup> groups;
+  pattern.screening_groups = add_groups(screening, longer_bend_weight, groups);
+  pattern.groups = pattern.screening_groups + add_groups(shortest, shortest_bend_weight, groups) +
+                   add_groups(others, longer_bend_weight, groups);
+  return {.patterns = {pattern}, .groups = std::move(groups)};
+}
+
+}  // namespace
+
+SkylineSearch::SkylineSearch(const Evidence& evidence, const SearchDetail& detail, int threads) {
+  const Interval hfov_deg = evidence.priors.hfov_deg;
+  // A step of the lens moves the image's edges by a third of a sample or so, as a step of heading does.
+  Pose pose = evidence.frame;
+  const auto span_of = [&](double lens_deg) {
+    pose.hfov_deg = lens_deg;
+    return half_span(pose);
+  };
+  const double narrowest = span_of(hfov_deg.low);
+  const double span = std::log(span_of(hfov_deg.high) / narrowest);
+  const int samples = detail.samples * (pose.lens.is_panorama() ? 2 : 1);
+  const int lenses = static_cast<int>(std::ceil(span * samples / 1.5));
+  for (int lens = 0; lens <= lenses; ++lens) {
+    pose.hfov_deg =
+        hfov_of_span(narrowest * std::exp(span * lens / std::max(1, lenses)), pose.lens.projection);
+    pose.k1 = evidence.frame.k1;
+    pose.k1 = std::max(pose.k1, lowest_k1(pose));
+    for (std::size_t trace = 0; trace < evidence.traces.size(); ++trace) {
+      for (const double roll_deg : detail.rolls_deg) {
+        pose.roll_deg = evidence.priors.roll_deg + roll_deg;
+        pose.pitch_deg = likely_pitch_deg(evidence, evidence.traces[trace], pose);
+        seen_as_.push_back({pose, static_cast<int>(trace)});
+        spans_deg_.push_back(static_cast<float>(evidence.image.crop(pose).hfov_deg));
+      }
+    }
+  }
+  std::vector<Patterns> each(seen_as_.size());
+  for_ranges(cpu_backend(threads), static_cast<int>(each.size()), [&](int begin, int end) {
+    for (int index = begin; index < end; ++index)
+      each[index] = pattern_of(evidence, seen_as_[index], samples);
+  });
+  for (const Patterns& own : each) {
+    patterns_.patterns.emplace_back(own.patterns.front()).first_group =
+        static_cast<int>(patterns_.groups.size());
+    patterns_.groups.insert(patterns_.groups.end(), own.groups.begin(), own.groups.end());
+  }
 }
 
 double SkylineSearch::candidates() const {

@@ -15,7 +15,7 @@ struct SearchDetail {
 /// A photo's patterns, which serve any standpoint.
 class SkylineSearch {
  public:
-  SkylineSearch(const Evidence& evidence, const SearchDetail& detail);
+  SkylineSearch(const Evidence& evidence, const SearchDetail& detail, int threads);
 
   /// The best distinct matches, with a rough pitch. `panorama` goes all the way round.
   [[nodiscard]] std::vector<Candidate> seeds(const Backend& backend, const Panorama& panorama,
@@ -26,7 +26,6 @@ class SkylineSearch {
   [[nodiscard]] double candidates() const;
 
  private:
-  void add_pattern(const Evidence& evidence, const Candidate& seen_as, int samples);
   [[nodiscard]] std::vector<Candidate> distinct_seeds(std::span<const Match> matches, Vec3 eye_m,
                                                       int count) const;
 

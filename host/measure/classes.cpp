@@ -38,8 +38,8 @@ Classes classify_pixels(const PhotoModel& model, const PhotoModel& guessed, cons
   const PhotoView& photo = model.photo;
   const SunAndSnowline under{calibration.sun, calibration.snowline.snowline_m};
   const LitGround ground = model.light(under);
-  const std::vector<Appearance> rendered =
-      model.terms(ground, {calibration.radiometry}, photo.ground_pixels).read();
+  const std::shared_ptr<const Appearance> rendered =
+      model.terms(ground, {calibration.radiometry}, photo.ground_pixels).on_host();
   const std::vector<float> cover = guessed.light(under).gbuffer.read(Band::snow_cover);
   const std::vector<float> distance_m = photo.cast.distance_m.read();
   const std::vector<float> height_m = ground.gbuffer.read(Band::height_m);
@@ -50,9 +50,9 @@ Classes classify_pixels(const PhotoModel& model, const PhotoModel& guessed, cons
   Classes classes{only_sky, only_sky, std::vector(count, unknown), std::vector<float>(count),
                   std::vector(count, unknown)};
   std::vector<Sightings> seen(count);
-  for (std::size_t sample = 0; sample < rendered.size(); ++sample) {
+  for (std::size_t sample = 0; sample < photo.ground_pixels.size(); ++sample) {
     const int pixel = photo.ground_pixels[sample];
-    const Appearance& look = rendered[sample];
+    const Appearance& look = rendered.get()[sample];
     const SurfaceClass kind = model.readings[pixel].kind;
     const float snow = snow_in(kind);
     classes.photo_snow[pixel] = snow;

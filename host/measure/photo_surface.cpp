@@ -75,14 +75,11 @@ PhotoSurface with_plants(const PhotoModel& model, SunAndSnowline under, const Ra
   constexpr float usual_miss = 8;  // in CIELAB
   constexpr float blur_px = 2;
   const std::vector<int> bare = pixels_of_kinds(model, SurfaceClass::bare, SurfaceClass::bare);
-  std::vector<Appearance> looks = model.terms(model.light(under), {radiometry}, bare).read();
+  const Buffer<Appearance> looks = model.terms(model.light(under), {radiometry}, bare);
   const auto colours_as = [&](Material material) {
-    for (Appearance& look : looks) {
-      std::ranges::fill(look.ground, 0);
-      look.ground[static_cast<int>(material)] = 1;
-    }
-    return model_colours(model.backend, {model.backend, looks}, {radiometry.albedos}, radiometry.film, 1)
-        .read();
+    Materials alike{radiometry.albedos};
+    std::fill_n(std::begin(alike.albedos.by_material), ground_materials, Rgb(alike.albedo(material)));
+    return model_colours(model.backend, looks, alike, radiometry.film, 1).read();
   };
   const std::vector<Lab> as_rock = colours_as(Material::scree);
   const std::vector<Lab> as_plants = colours_as(Material::meadow);

@@ -129,12 +129,16 @@ double nudge(const RadiometryProblem& problem, const Parameters& parameters, int
 /// How the misses change with each parameter.
 class MissSlopes {
  public:
-  /// Each slope of the air takes new tables, so those are kept until the film or the air has changed much.
+  /// They are kept until the parameters have changed much. Those of the air take new tables, and so do not
+  /// follow the albedos.
   void move_to(const RadiometryProblem& problem, const Evaluation& there, bool fits_air) {
-    const auto is_near = [](double was, double now) { return std::abs(now - was) < straight_step; };
-    const bool relights =
-        fits_air && !std::equal(relit_at_.begin(), relit_at_.begin() + first_albedo_parameter,
-                                there.parameters.begin(), is_near);
+    const auto has_left = [&](const Parameters& place, int count) {
+      return !std::equal(place.begin(), place.begin() + count, there.parameters.begin(),
+                         [](double was, double now) { return std::abs(now - was) < straight_step; });
+    };
+    const bool relights = fits_air && has_left(relit_at_, first_albedo_parameter);
+    if (!relights && !has_left(found_at_, parameter_count)) return;
+    found_at_ = there.parameters;
     if (relights) relit_at_ = there.parameters;
     const auto nudged = [&](int parameter) {
       Parameters moved = there.parameters;
@@ -171,6 +175,7 @@ class MissSlopes {
 
  private:
   std::array<std::vector<Lab>, parameter_count> slopes_;
+  Parameters found_at_{infinity};
   Parameters relit_at_{infinity};
 };
 
@@ -209,7 +214,7 @@ class WeightedRound {
                             return residuals(there.misses, there.parameters);
                           },
                           [this](const Numbers&, const Numbers& residuals) { return slopes(residuals); },
-                          std::vector<Interval>(parameter_count, {-infinity, infinity})};
+                          std::vector<Interval>(parameter_count, {-infinity, infinity}), problem_.threads};
     weighted.bounds[vignette_parameter].low = -std::log1p(double{problem_.prior.vignette});
     weighted.bounds[overcast_parameter] = {-problem_.prior.air.overcast,
                                            problem_.samples.most_overcast - problem_.prior.air.overcast};

@@ -36,7 +36,15 @@ double colour_difference(Lab first, Lab second) {
 
 bool is_monochrome(const Photo& photo) {
   constexpr float least_colour_rms = 0.8F;
-  const std::vector<Lab> colours = WorkingImage(photo, {}, 128).lab.values;
+  constexpr int side_px = 128;
+  // The mean of 8×8 pixels is enough to quiet the noise.
+  const Image& image = photo.image;
+  const int stride = std::max(1, std::max(image.width, image.height) / (8 * side_px));
+  Image thinned{divide_up(image.width, stride), divide_up(image.height, stride)};
+  for (int y = 0; y < image.height; y += stride) {
+    for (int x = 0; x < image.width; x += stride) thinned.pixels.push_back(image.pixels[y * image.width + x]);
+  }
+  const std::vector<Lab> colours = WorkingImage(Photo::of(std::move(thinned)), {}, side_px).lab.values;
   Eigen::MatrixXd powers(colours.size(), 4);
   Eigen::MatrixXd chroma(colours.size(), 2);
   for (int pixel = 0; pixel < powers.rows(); ++pixel) {

@@ -76,12 +76,6 @@ Json colour_row(const CalibratedPhoto& measurement, const std::string& name, con
   return row;
 }
 
-Json class_rows(const CalibratedPhoto& measurement) {
-  Json rows = Json::array();
-  for (const char* name : class_names) rows.push_back(colour_row(measurement, name, of_class(name)));
-  return rows;
-}
-
 /// Median lightness in equal steps of the path, for the classes that haze changes most plainly.
 Json haze_rows(const CalibratedPhoto& measurement) {
   constexpr int steps = 10;
@@ -165,7 +159,10 @@ Image classes_image(const CalibratedPhoto& measurement) {
 
 Json describe_measurement(const CalibratedPhoto& measurement) {
   const Calibration& calibration = measurement.calibration;
-  std::future<Json> classes = std::async(std::launch::async, class_rows, std::cref(measurement));
+  std::vector<std::future<Json>> classes;
+  for (const char* name : class_names)
+    classes.push_back(
+        std::async(std::launch::async, colour_row, std::cref(measurement), name, of_class(name)));
   const Json haze = haze_rows(measurement);
   const Json settings = setting_rows(calibration);
   Json json = describe_observation(measurement);
@@ -191,10 +188,11 @@ Json describe_measurement(const CalibratedPhoto& measurement) {
        {"colour_profile", measurement.colour_profile.empty() ? "sRGB, assumed" : measurement.colour_profile},
        {"undetermined", undetermined(calibration)},
        {"settings", settings},
-       {"classes", classes.get()},
+       {"classes", Json::array()},
        {"boxes", Json::array()},
        {"haze", haze},
        {"snowlines", snowline_rows(measurement)}});
+  for (std::future<Json>& row : classes) json["classes"].push_back(row.get());
   for (const BoxPixels& box : measurement.boxes)
     json["boxes"].push_back(
         colour_row(measurement, box.name,

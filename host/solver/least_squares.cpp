@@ -11,6 +11,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "cuda/core/backend.hpp"
+
 namespace firn {
 namespace {
 
@@ -80,14 +82,18 @@ class DenseCost : public ceres::CostFunction {
     const auto count = static_cast<Eigen::Index>(at_.size());
     Eigen::MatrixXd normal = Eigen::MatrixXd::Zero(count, count);
     Eigen::VectorXd gradient = Eigen::VectorXd::Zero(count);
-    for (Eigen::Index row = 0; row < count; ++row) {
-      if (slopes[row].empty()) continue;
-      gradient[row] = vector_of(slopes[row]).dot(vector_of(residuals_));
-      for (Eigen::Index column = 0; column <= row; ++column) {
-        if (!slopes[column].empty())
-          normal(row, column) = vector_of(slopes[row]).dot(vector_of(slopes[column]));
+    const auto fill_rows = [&](int begin, int end) {
+      for (int row = begin; row < end; ++row) {
+        if (slopes[row].empty()) continue;
+        gradient[row] = vector_of(slopes[row]).dot(vector_of(residuals_));
+        for (int column = 0; column <= row; ++column) {
+          if (!slopes[column].empty())
+            normal(row, column) = vector_of(slopes[row]).dot(vector_of(slopes[column]));
+        }
       }
-    }
+    };
+    const auto rows = static_cast<int>(count);
+    problem_.threads > 1 ? for_ranges(cpu_backend(problem_.threads), rows, fill_rows) : fill_rows(0, rows);
     if (!normal.allFinite()) return false;
     // Each parameter is scaled to a slope of 1 first, so that small slopes are not lost beside large ones.
     const Eigen::ArrayXd sizes = normal.diagonal().array().sqrt();

@@ -18,6 +18,7 @@ struct LeastSquares {
   /// they are forward differences over one unit.
   std::function<std::vector<Numbers>(const Numbers& at, const Numbers& residuals)> slopes{};
   std::vector<Interval> bounds{};  ///< for each parameter, or none at all
+  int threads = 1;
 };
 
 struct SolverLimits {
