@@ -1,12 +1,11 @@
 // A backend's memory and clock.
-#include <sys/mman.h>
-
 #include <chrono>
 #include <cstring>
 #include <map>
 #include <mutex>
 #include <new>
 
+#include "cuda/core/huge_pages.hpp"
 #include "cuda/core/kernel.cuh"
 
 namespace firn::FIRN_TARGET {
@@ -98,7 +97,6 @@ class SpareBlocks {
 };
 
 constexpr std::size_t vector_bytes = 64;  // a twin may load this far past the end
-constexpr std::size_t huge_page_bytes = 2U << 20U;
 
 /// Not by aligned_alloc. It frees the block's margins, other objects settle there, and the next block of the
 /// same size then no longer fits, so the heap of a long run grows without end.
@@ -110,20 +108,14 @@ std::shared_ptr<void> aligned_block(std::size_t bytes, std::size_t alignment_byt
   return {block, std::align(alignment_bytes, bytes, memory, room_bytes)};
 }
 
-/// In huge pages: with small ones, first touching a picture's buffer costs as much as casting it.
 std::shared_ptr<void> large_block(const Backend& backend, std::size_t bytes, Density density) {
   static SpareBlocks& spares = *new SpareBlocks;  // it outlives every static buffer
   std::size_t padded_bytes = ((bytes + vector_bytes) / huge_page_bytes + 1) * huge_page_bytes;
   std::shared_ptr<void> block = density == Density::dense ? spares.take(padded_bytes) : nullptr;
   if (!block) {
     block = aligned_block(padded_bytes, huge_page_bytes);
-    madvise(block.get(), padded_bytes, MADV_HUGEPAGE);
+    use_huge_pages(backend, block.get(), padded_bytes / huge_page_bytes, density);
     if (density == Density::sparse) return block;
-    // Threads that first touch a page together would each clear it, so each page is given to one.
-    for_ranges(backend, static_cast<int>(padded_bytes / huge_page_bytes), [&block](int begin, int end) {
-      for (std::size_t page = begin; page < static_cast<std::size_t>(end); ++page)
-        static_cast<char*>(block.get())[page * huge_page_bytes] = 0;
-    });
   }
   return {block.get(), [block, padded_bytes](void*) mutable { spares.give(std::move(block), padded_bytes); }};
 }

@@ -1,128 +1,10 @@
-#include "cuda/core/kernel.cuh"
+// What each patch and pixel of a picture shows, by the perceptrons.
 #include "cuda/light/film.hpp"
+#include "cuda/reader/pixel_blocks.cuh"
 #include "cuda/reader/products.hpp"
-#include "cuda/reader/surfaces.hpp"
 
 namespace firn::FIRN_TARGET {
 namespace {
-
-constexpr float black_level = 0.003F;  // about a camera's noise, so that logarithms stay finite
-constexpr int block_px = 4;
-
-FIRN_KERNEL void add_weighted(ToneSums& sum, const ToneSums& part, float weight) {
-  sum = {sum.weight + weight * part.weight,
-         sum.tone + weight * part.tone,
-         sum.tone_squared + weight * part.tone_squared,
-         sum.blueness + weight * part.blueness,
-         sum.bright + weight * part.bright,
-         sum.dark + weight * part.dark};
-}
-
-struct PixelBlocks {
-  Size size;
-  int columns = divide_up(size.width, block_px);
-  int rows = divide_up(size.height, block_px);
-
-  /// The edge's blocks go on outside it.
-  [[nodiscard]] FIRN_KERNEL int at(int column, int row) const {
-    return clamped(row, 0, rows - 1) * columns + clamped(column, 0, columns - 1);
-  }
-
-  /// Bilinear.
-  [[nodiscard]] FIRN_KERNEL ToneSums read(View<const ToneSums> sums, int x, int y) const {
-    const float across = (static_cast<float>(x) + 0.5F) / block_px - 0.5F;
-    const float down = (static_cast<float>(y) + 0.5F) / block_px - 0.5F;
-    const float right = across - floorf(across);
-    const float lower = down - floorf(down);
-    ToneSums mean{};
-    FIRN_UNROLL
-    for (int corner = 0; corner < 4; ++corner)
-      add_weighted(mean, sums[at(floor_to_int(across) + corner % 2, floor_to_int(down) + corner / 2)],
-                   (corner % 2 == 0 ? 1 - right : right) * (corner < 2 ? 1 - lower : lower));
-    return mean;
-  }
-};
-
-struct ToneFinder {
-  static constexpr bool has_wide_items = true;
-
-  PixelBlocks blocks;
-  View<const Pixel> pixels;
-  View<const float> linear;
-  View<const int> skyline;
-  View<Tone> tones;
-  View<ToneSums> sums;
-
-  FIRN_KERNEL void operator()(int block) const {
-    constexpr float sky_weight = 0.001F;
-    const int left = block % blocks.columns * block_px;
-    const int top = block / blocks.columns * block_px;
-    ToneSums sum{};
-    for (int y = top; y < smaller(blocks.size.height, top + block_px); ++y) {
-      for (int x = left; x < smaller(blocks.size.width, left + block_px); ++x) {
-        const Pixel pixel = pixels[y * blocks.size.width + x];
-        const Rgb colour = Rgb{linear[pixel.red], linear[pixel.green], linear[pixel.blue]};
-        const Rgb logs{linear[256 + pixel.red], linear[256 + pixel.green], linear[256 + pixel.blue]};
-        const float light = luminance(colour);
-        const Tone tone{quick_log(light), logs.z - logs.x, logs.y - (logs.x + logs.z) / 2};
-        tones[y * blocks.size.width + x] = tone;
-        add_weighted(sum, {1, tone.x, square(tone.x), tone.y, square(light), 1 / light},
-                     y >= skyline[x] ? 1 : sky_weight);
-      }
-    }
-    sums[block] = sum;
-  }
-};
-
-/// The filter (1 2 1) / 4 both ways, with its taps `step` blocks apart.
-struct BlockSmoother {
-  static constexpr bool has_wide_items = true;
-
-  PixelBlocks blocks;
-  int step;
-  View<const ToneSums> sums;
-  View<ToneSums> smoothed;
-
-  FIRN_KERNEL void operator()(int block) const {
-    ToneSums mean{};
-    for (int down = -1; down <= 1; ++down) {
-      for (int across = -1; across <= 1; ++across)
-        add_weighted(
-            mean,
-            sums[blocks.at(block % blocks.columns + step * across, block / blocks.columns + step * down)],
-            static_cast<float>((2 - across * across) * (2 - down * down)) / 16);
-    }
-    smoothed[block] = mean;
-  }
-};
-
-struct PatchToneFinder {
-  static constexpr int taps = 12;
-
-  Size size;
-  PatchGrid grid;
-  View<const int> cells;
-  View<const Tone> tones;
-  View<Tone> means;
-  View<float> highlights;
-
-  FIRN_KERNEL void operator()(int patch) const {
-    const Vec2 corner_px = grid.corner_px(cells[patch]);
-    Tone sum{};
-    float bright = 0;
-    for (int tap = 0; tap < taps * taps; ++tap) {
-      const int row = tap / taps;
-      const int x =
-          floor_to_int(corner_px.x + (static_cast<float>(tap % taps) + 0.5F) / taps * grid.cell_px.x);
-      const int y = floor_to_int(corner_px.y + (static_cast<float>(row) + 0.5F) / taps * grid.cell_px.y);
-      const Tone tone = tones[clamped(y, 0, size.height - 1) * size.width + smaller(x, size.width - 1)];
-      sum = sum + tone;
-      bright += exp_of(4 * tone.x);
-    }
-    means[patch] = sum * (1.0F / (taps * taps));
-    highlights[patch] = quick_log(bright / (taps * taps)) / 4;
-  }
-};
 
 template <int outputs, int inputs>
 FIRN_KERNEL void apply_layer(const float (&in)[inputs], View<const float> weights, View<const float> biases,
@@ -333,42 +215,7 @@ struct PixelReader {
   }
 };
 
-/// The linear value of each code, and then its logarithm.
-std::vector<float> decoding_table() {
-  std::vector<float> table(512);
-  for (int code = 0; code < 256; ++code) {
-    const double level = code / 255.0;
-    table[code] = black_level + static_cast<float>(level <= 0.04045 ? level / 12.92
-                                                                    : std::pow((level + 0.055) / 1.055, 2.4));
-    table[256 + code] = std::log(table[code]);
-  }
-  return table;
-}
-
 }  // namespace
-
-SeenPicture measure_tones(const Backend& backend, SeenPicture seen) {
-  const PatchedPicture& picture = seen.picture;
-  const PixelBlocks blocks{picture.size};
-  const auto smoothed = [&](const Buffer<ToneSums>& sums, int step) {
-    Buffer<ToneSums> result(backend, sums.size());
-    launch(backend, "smooth blocks", sums.size(), BlockSmoother{blocks, step, sums, result});
-    return result;
-  };
-  const Buffer<float> linear(backend, decoding_table());
-  Buffer<ToneSums> sums(backend, blocks.columns * blocks.rows);
-  seen.tones = Buffer<Tone>(backend, picture.pixels.size());
-  launch(backend, "find tones", sums.size(),
-         ToneFinder{blocks, picture.pixels, linear, seen.skyline, seen.tones, sums});
-  seen.near = smoothed(sums, 1);
-  seen.wide = smoothed(smoothed(seen.near, 2), 4);
-  seen.patch_tones = Buffer<Tone>(backend, picture.cells.size());
-  seen.patch_highlights = Buffer<float>(backend, picture.cells.size());
-  launch(backend, "find patch tones", picture.cells.size(),
-         PatchToneFinder{picture.size, picture.grid, picture.cells, seen.tones, seen.patch_tones,
-                         seen.patch_highlights});
-  return seen;
-}
 
 Buffer<PatchReading> read_patches(const Backend& backend, const Perceptron& layers, const SeenPicture& seen) {
   const int patches = seen.picture.cells.size();

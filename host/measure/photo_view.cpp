@@ -22,6 +22,7 @@ Region spanned_region(const MeasureOptions& options) {
 
 std::vector<float> pixels_inside(const WorkingImage& image, const Photo& photo, const Region& region) {
   std::vector<float> inside;
+  inside.reserve(image.usable.values.size());
   for (int y = 0; y < image.height(); ++y) {
     for (int x = 0; x < image.width(); ++x) {
       const Vec2 at_px = image.to_photo({static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F});
@@ -56,15 +57,15 @@ PhotoView cast_photo(const Landscape& land, const Photo& photo, PlacedCamera vie
                      const MeasureOptions& options, Canopy canopy, const Backend& backend, Report& report,
                      int longest_side_px) {
   constexpr std::size_t fewest_pixels = 300;
-  // Each of these passes over all the photo's pixels.
   const std::launch beside = backend.threads > 1 ? std::launch::async : std::launch::deferred;
   auto overview = std::async(beside, [&] { return std::pair(is_monochrome(photo), find_furniture(photo)); });
   const WorkingImage image(photo, spanned_region(options), longest_side_px, backend.threads);
   if (std::min(image.width(), image.height()) < 16)
     throw InputError("the region is under 16 pixels wide or high; widen `region`, or use a larger photo");
   view.pose = image.crop(view.pose);
+  const CastView cast = cast_view(land, view, options.start.reach, canopy, backend, report);
   const auto [monochrome, furniture] = overview.get();
-  PhotoView seen{image, cast_view(land, view, options.start.reach, canopy, backend, report), monochrome};
+  PhotoView seen{image, cast, monochrome};
 
   Plane<float> distances_m(image.width(), image.height());
   distances_m.values = seen.cast.distance_m.read();

@@ -83,6 +83,7 @@ Likeness compare_colours(const std::vector<Lab>& photo, const std::vector<Lab>& 
 
 std::vector<Lab> colours_of(const Image& image) {
   std::vector<Lab> colours;
+  colours.reserve(image.pixels.size());
   for (const Pixel pixel : image.pixels) colours.push_back(lab_of(linear_of(pixel)));
   return colours;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "firn/errors.hpp"
+#include "host/io/large_vector.hpp"
 #include "host/photo/exif.hpp"
 #include "host/photo/heic.hpp"
 #include "host/photo/jpeg_damage.hpp"
@@ -32,7 +33,7 @@ std::vector<Sample> read_bands(GDALDataset& file, int bands, GDALDataType type, 
   INIT_RASTERIO_EXTRA_ARG(reduction);
   reduction.eResampleAlg =
       file.GetRasterBand(1)->GetColorTable() != nullptr ? GRIORA_NearestNeighbour : GRIORA_Average;
-  std::vector<Sample> samples(static_cast<std::size_t>(size.width) * size.height);
+  std::vector<Sample> samples = large_vector<Sample>(static_cast<std::size_t>(size.width) * size.height);
   if (file.RasterIO(GF_Read, 0, 0, file.GetRasterXSize(), file.GetRasterYSize(), samples.data(), size.width,
                     size.height, type, bands, nullptr, sizeof(Sample), 0, GDALGetDataTypeSizeBytes(type),
                     &reduction) != CE_None) {

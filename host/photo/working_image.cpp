@@ -133,9 +133,11 @@ Pose cropped_pose(const Pose& pose, Vec2 corner_px, float step_px, Size size) {
 }
 
 Image image_of(const WorkingImage& working, const Backend& backend) {
-  std::vector<Rgb> linear;
-  for (const Lab colour : working.lab.values) linear.push_back(linear_of(colour));
-  return {working.width(), working.height(), encode_srgb(backend, {backend, linear}).read()};
+  Buffer<Rgb> linear(backend, working.lab.values.size());
+  linear.write_with([&](std::span<Rgb> all) {
+    std::ranges::transform(working.lab.values, all.begin(), [](Lab colour) { return linear_of(colour); });
+  });
+  return {working.width(), working.height(), encode_srgb(backend, linear).read()};
 }
 
 void require_shape_of(const Photo& photo, Size size) {

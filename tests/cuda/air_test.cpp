@@ -50,6 +50,27 @@ TEST(Air, TablesAgreeWithBruteForce) {
   }
 }
 
+TEST(Air, RoughTablesAreNearTheFullOnes) {
+  for (const float sun_deg : {60.0F, 10.0F, 2.0F, -2.0F}) {
+    for (const float range_km : {30.0F, 200.0F}) {
+      const Daylight full = daylight_of({.visual_range_km = range_km}, sun_deg, 2100);
+      AirDomain domain = full.domain;
+      domain.is_rough = true;
+      const Buffer<Sightline> lines(cpu_backend(), bench::random_sightlines(domain, 90));
+      const std::vector<AirSample> exact = sample_air(cpu_backend(), {full}, lines).read();
+      const std::vector<AirSample> rough =
+          sample_air(cpu_backend(), {tabulate_air(cpu_backend(), full.air, domain)}, lines).read();
+      for (const auto part : {&AirSample::sunlight, &AirSample::skylight, &AirSample::glow}) {
+        const bench::Values wanted = bench::part_of(exact, part);
+        const double error =
+            worst_error(bench::part_of(rough, part), wanted, 0.1 * std::ranges::max(wanted) + 1e-6);
+        std::printf("sun %3.0f, %3.0f km: within %.1f%%\n", sun_deg, range_km, 100 * error);
+        EXPECT_LT(error, 0.1) << sun_deg << " " << range_km;
+      }
+    }
+  }
+}
+
 TEST(Air, LeavesTwoPercentContrastAtTheVisualRange) {
   for (const float range_km : {5.0F, 20.0F}) {
     for (const bool simple : {false, true}) {
