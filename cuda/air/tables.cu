@@ -69,7 +69,7 @@ Daylight tabulate_air(const Backend& backend, const AirModel& air, const AirDoma
   march_rays(backend, "sky", marcher, SkyRays{steps(48 * care), light.sky});
   march_rays(backend, "haze", marcher, HazeRays{steps(20 * care), light.haze});
   Buffer<Rgb> parts(backend, 3 * SkylightRays::count);
-  march_rays(backend, "skylight", marcher, SkylightRays{steps(20), parts});
+  march_rays(backend, "skylight", marcher, SkylightRays{20, parts});
   launch(backend, "sum skylight", 3 * light.skylight.size(), SkylightSummer{parts, light.skylight});
   return light;
 }
