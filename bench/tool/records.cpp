@@ -47,7 +47,7 @@ std::string text_of(const Field& field, const char* missing, char escape, int di
 template <class Text>
 std::string in_columns(const Record& row, const Text& text) {
   const std::map<std::string, int> widths{{"kernel", -16},
-                                          {"runner", -17},
+                                          {"runner", -20},
                                           {"code", -8},
                                           {"threads", 8},
                                           {"median_ms", 10},
