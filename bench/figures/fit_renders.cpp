@@ -55,7 +55,10 @@ Figures fit_hard_renders(const Trial& trial) {
   for (int first_seed = 1000; const std::string& terrain : rendered_terrains) {
     const Scene base = trial.settings({{"dem", terrain}}).scene();
     PreparedSite site = open_site(base, trial.resources);
-    for (const int view : trial.cases(60, 1)) {
+    std::vector<int> views = trial.cases(60, 1);
+    // Here misplaced near ground hides half of the skyline, and a wrong camera fits the other half.
+    if (trial.sample && terrain == "demo") views.push_back(56);
+    for (const int view : views) {
       const int seed = first_seed + view;
       const Attempt attempt = fit_hard_render(base, site, seed, trial.resources);
       const bool is_confident = attempt.fit.verdict.confident();

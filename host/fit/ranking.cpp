@@ -75,7 +75,7 @@ Ranking with_ground(Ranking ranking, const std::vector<Candidate>& by_ground, co
     return degrees_apart(other.pose, leader.pose) < leader.pose.hfov_deg / 12;
   });
   rivals = best_distinct(rivals, evidence.image, rival_count);
-  const Verdict verdict = judge_ground(leader, rivals);
+  const Verdict verdict = judge_ground(leader, rivals, by_ground);
   if (!verdict.confident()) return ranking;
   const bool skyline_serves = agrees && ranking.verdict.level != Verdict::Level::failed &&
                               ranking.best.surface > 0.7F * leader.surface;
@@ -169,7 +169,8 @@ Ranking rank_views(Evidence& evidence, const Surroundings& around, bool persists
   if (!evidence.points.empty()) {
     ranking = ranking_through_points(ranked, evidence, around, backend, report);
   } else if (persists) {
-    if (!ranking.verdict.confident() && !ranked.empty() &&
+    // Near ground that is misplaced can also leave half of a skyline to a camera that is a little wrong.
+    if ((!ranking.verdict.confident() || ranking.best.explained < sure_explained) && !ranked.empty() &&
         shows_near_skyline(around.panorama, doubtful_ground_m)) {
       RingedTerrain farther = around.rings;
       farther.near_m = doubtful_ground_m;

@@ -29,6 +29,10 @@ constexpr float neighbours_margin = 3;
 constexpr float least_ground_score = 40;
 constexpr float least_ground_ratio = 2.5F;
 
+bool ties_elsewhere(const Candidate& best, const Candidate& other) {
+  return other.score() > best.score() - neighbours_margin && degrees_apart(other.pose, best.pose) > 1;
+}
+
 }  // namespace
 
 Verdict judge_skyline(const Candidate& best, const std::vector<Candidate>& rivals,
@@ -60,7 +64,7 @@ Verdict judge_skyline(const Candidate& best, const std::vector<Candidate>& rival
                                            "; leave out what hides it with `region` or `mask`"};
   }
   for (const Candidate& other : neighbours) {
-    if (other.score() > best.score() - neighbours_margin && degrees_apart(other.pose, best.pose) > 1) {
+    if (ties_elsewhere(best, other)) {
       return {Verdict::Level::ambiguous,
               fmt::format("the mountain is found, but lenses of {:.0f}° and {:.0f}° fit it "
                           "alike; narrow `hfov`, or add `point`",
@@ -77,7 +81,6 @@ bool is_shaded_by_chance(const Candidate& view, const Candidate& other) {
 }
 
 bool is_beyond_doubt(const Candidate& best, const std::vector<Candidate>& rivals) {
-  constexpr float sure_explained = 0.6F;
   constexpr float sure_score = 30;
   constexpr float sure_ratio = 3;
   const float rival_score = rivals.empty() ? 0 : rivals.front().score();
@@ -90,9 +93,13 @@ bool confirms(const Candidate& best, const std::vector<Candidate>& rivals, const
          degrees_apart(best.pose, pose) < pose.hfov_deg / 50;
 }
 
-Verdict judge_ground(const Candidate& best, const std::vector<Candidate>& rivals) {
+Verdict judge_ground(const Candidate& best, const std::vector<Candidate>& rivals,
+                     const std::vector<Candidate>& neighbours) {
   const float rival_score = rivals.empty() ? 0 : rivals.front().score();
-  const bool leads = best.score() > std::max(least_ground_score, least_ground_ratio * rival_score);
+  // A camera can slide along one straight edge, and keep its score.
+  const bool leads =
+      best.score() > std::max(least_ground_score, least_ground_ratio * rival_score) &&
+      std::ranges::none_of(neighbours, [&](const Candidate& other) { return ties_elsewhere(best, other); });
   return {leads ? Verdict::Level::confident : Verdict::Level::failed,
           fmt::format("the skyline does not decide, but the ground's ridges and shading score {:.0f} against "
                       "{:.0f} for the best rival",

@@ -6,6 +6,9 @@
 
 namespace firn {
 
+/// With less of the skyline explained, a better camera is still sought.
+inline constexpr float sure_explained = 0.6F;
+
 /// From the best candidate's margin over its best rival, and the share of the skyline that it explains.
 /// `neighbours` show the best one's view through other lenses.
 Verdict judge_skyline(const Candidate& best, const std::vector<Candidate>& rivals,
@@ -18,7 +21,8 @@ bool is_beyond_doubt(const Candidate& best, const std::vector<Candidate>& rivals
 bool confirms(const Candidate& best, const std::vector<Candidate>& rivals, const Pose& pose);
 
 /// For a camera that only the ground supports, which needs a longer lead.
-Verdict judge_ground(const Candidate& best, const std::vector<Candidate>& rivals);
+Verdict judge_ground(const Candidate& best, const std::vector<Candidate>& rivals,
+                     const std::vector<Candidate>& neighbours);
 
 /// From the control points' residuals.
 Verdict judge_points(const Pose& pose, const Evidence& evidence);

@@ -56,9 +56,15 @@ TEST(Verdicts, TheSameViewIsNoRivalUnlessItPointsElsewhereAndScoresAlike) {
 }
 
 TEST(Verdicts, TheGroundAloneNeedsALongerLead) {
-  EXPECT_TRUE(judge_ground({.surface = 60}, {scoring(20)}).confident());
-  EXPECT_FALSE(judge_ground({.surface = 60}, {scoring(30)}).confident());
-  EXPECT_FALSE(judge_ground({.surface = 35}, {}).confident());
+  EXPECT_TRUE(judge_ground({.surface = 60}, {scoring(20)}, {}).confident());
+  EXPECT_FALSE(judge_ground({.surface = 60}, {scoring(30)}, {}).confident());
+  EXPECT_FALSE(judge_ground({.surface = 35}, {}, {}).confident());
+  const auto turned = [](double heading_deg, float score) {
+    return Candidate{.pose = {.heading_deg = heading_deg, .hfov_deg = 35, .width = 600, .height = 800},
+                     .surface = score};
+  };
+  EXPECT_FALSE(judge_ground(turned(0, 60), {}, {turned(2, 59)}).confident());
+  EXPECT_TRUE(judge_ground(turned(0, 60), {}, {turned(0, 60), turned(0.5, 59), turned(2, 50)}).confident());
 }
 
 TEST(Verdicts, ShadingAloneDoesNotOutrankAWholeSkyline) {
