@@ -147,8 +147,8 @@ void for_ranges(const Backend& backend, int count, const std::function<void(int,
   constexpr int ranges_per_thread = 32;  // enough to balance a picture that is half sky
   const int even = std::max(1, count / (backend.threads * ranges_per_thread));
   const int size = even >= 8 ? std::max(16, even / 16 * 16) : even;  // whole vectors for a twin
-  // Each thread does its own part first, and then helps the others. So it mostly reads what it wrote itself in
-  // the last kernel, and shares few cache lines.
+  // Each thread does its own part first, and then helps the others. So it mostly reads what it wrote itself
+  // in the last kernel, and shares few cache lines.
   struct alignas(64) Part {
     std::atomic<int> ranges_taken;
   };

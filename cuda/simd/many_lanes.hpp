@@ -183,7 +183,8 @@ HWY_INLINE Lanes each_lane(Items items, const Scalar& scalar) {
     static_assert(sizeof value == parts_in<Lanes> * sizeof(float));
     HWY_UNROLL(32)
     for (int part = 0; part < parts_in<Lanes>; ++part)
-      std::memcpy(&parts[part][lane], reinterpret_cast<const char*>(&value) + part * sizeof(float), sizeof(float));
+      std::memcpy(&parts[part][lane], reinterpret_cast<const char*>(&value) + part * sizeof(float),
+                  sizeof(float));
   }
   Lanes values{};
   std::memcpy(static_cast<void*>(&values), parts, sizeof values);
