@@ -73,9 +73,10 @@ struct Sampling {
           std::max<double>(prior.air.overcast, clamped(1 - quantile(blueness, 0.5F) / 30, 0.1F, 1.0F));
   }
 
-  [[nodiscard]] RadiometryProblem problem(SunAndSnowline under) const {
-    const auto terms = [this, ground = is_few ? model.relight(under, pixels) : model.light(under, pixels)](
-                           const std::vector<Radiometry>& trials) {
+  [[nodiscard]] RadiometryProblem problem(SunAndSnowline under, bool has_rough_air = false) const {
+    LitGround ground = is_few ? model.relight(under, pixels) : model.light(under, pixels);
+    ground.has_rough_air = has_rough_air;
+    const auto terms = [this, ground](const std::vector<Radiometry>& trials) {
       return model.terms(ground, trials, pixels).read();
     };
     return {prior, colours, terms, model.backend.threads};
@@ -107,7 +108,9 @@ Estimate first_guess(SunAndSnowline under, const Sampling& few) {
 
 SunSearch::Misfit sun_misfit(const Estimate& now, const Sampling& few) {
   return [&](SunPosition sun) {
-    return few.fit({sun, now.under.snowline_m}, now.parameters, sun_effort).misfit;
+    return fit_radiometry(few.problem({sun, now.under.snowline_m}, true), {now.parameters}, sun_effort)
+        .front()
+        .misfit;
   };
 }
 

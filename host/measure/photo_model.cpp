@@ -31,7 +31,6 @@ LitGround PhotoModel::relight(SunAndSnowline under, const std::vector<int>& pixe
   LitGround ground =
       relit.get({static_cast<float>(under.snowline_m)}, 1, [&] { return light_all(*this, under, pixels); });
   ground.under = under;
-  ground.has_rough_air = true;
   shadow_pixels(backend, winter.grids.terrain, sun_in_frame(under.sun, photo.cast.view), {backend, pixels},
                 ground.gbuffer);
   return ground;

@@ -36,8 +36,8 @@ struct PhotoModel {
 
   /// If `only` lists pixels, no others are right.
   [[nodiscard]] LitGround light(SunAndSnowline under, const std::vector<int>& only = {}) const;
-  /// The same, but much faster for a new sun, under rough air, and always of the same pixels. It lasts until
-  /// the next such call.
+  /// The same, but much faster for a new sun, and always of the same pixels. It lasts until the next such
+  /// call.
   [[nodiscard]] LitGround relight(SunAndSnowline under, const std::vector<int>& pixels) const;
 
   void know(KnownGround ground);
