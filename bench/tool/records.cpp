@@ -31,8 +31,7 @@ std::string text_of(const Field& field, const char* missing, char escape, int di
   std::ostringstream text;
   if (const auto* words = std::get_if<std::string>(&field.value)) {
     std::string plain = *words;
-    std::ranges::replace_if(
-        plain, [](unsigned char letter) { return letter < ' '; }, ' ');
+    std::ranges::replace_if(plain, [](unsigned char letter) { return letter < ' '; }, ' ');
     if (escape == 0) return plain;
     text << std::quoted(plain, '"', escape);
   } else if (const auto* number = std::get_if<double>(&field.value)) {

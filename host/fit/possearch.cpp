@@ -107,11 +107,11 @@ PositionSearch::PositionSearch(const Landscape& land, const Evidence& evidence, 
                                std::sqrt(evidence.priors.hfov_deg.low * evidence.priors.hfov_deg.high)) /
                                200,
                            0.02, 0.15)),
-      rings_(report.timed(
-          backend, "load",
-          [&] {
-            return rings_all_round(land, {tag_m_.x, tag_m_.y, 0}, step_deg_, reach_, backend, report);
-          })),
+      rings_(report.timed(backend, "load",
+                          [&] {
+                            return rings_all_round(land, {tag_m_.x, tag_m_.y, 0}, step_deg_, reach_, backend,
+                                                   report);
+                          })),
       search_(with_likely_lens(evidence), coarse_detail, backend.threads) {
   const Interval all_deg = evidence.priors.hfov_deg;
   if (const auto likely_deg = evidence.priors.likely_hfov_deg;

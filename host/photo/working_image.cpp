@@ -68,9 +68,8 @@ WorkingImage::WorkingImage(const Photo& photo, const Region& region, int longest
   photo_px = static_cast<float>(std::max(1 / across, std::max(wide_px, high_px) / longest_side));
   lab = {static_cast<int>(wide_px / photo_px + 0.001), static_cast<int>(high_px / photo_px + 0.001)};
   usable = {lab.width, lab.height};
-  for_ranges(cpu_backend(threads), height(), [&](int begin, int end) {
-    fill_rows(photo, {photo_px, photo_px}, begin, end);
-  });
+  for_ranges(cpu_backend(threads), height(),
+             [&](int begin, int end) { fill_rows(photo, {photo_px, photo_px}, begin, end); });
 }
 
 WorkingImage::WorkingImage(const Photo& photo, Size size)

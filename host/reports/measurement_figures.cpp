@@ -49,7 +49,7 @@ std::vector<std::size_t> pixels_of(const ClassifiedPixels& picture, const PixelF
   return pixels;
 }
 
-std::vector<float> channel_of(const ClassifiedPixels& picture, float Lab::*channel,
+std::vector<float> channel_of(const ClassifiedPixels& picture, float Lab::* channel,
                               const std::vector<std::size_t>& pixels) {
   std::vector<float> values;
   for (const std::size_t pixel : pixels) values.push_back(picture.colours[pixel].*channel);
