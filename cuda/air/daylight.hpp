@@ -26,7 +26,7 @@ struct AirDomain {
   float highest_m = 0;
   float range_m = 150'000;
   float refraction = standard_refraction;
-  bool is_rough = false;  ///< a third of the steps, which is enough to compare suns or hazes
+  bool is_rough = false;  ///< a third of the steps, but for the skylight; enough to compare suns
 };
 
 /// Light scattered towards the eye. The first two are of sunlight scattered once, before its phase function.
